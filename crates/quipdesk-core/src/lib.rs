@@ -1,0 +1,5 @@
+//! The values every part of quipdesk shares.
+
+mod story;
+
+pub use story::Story;

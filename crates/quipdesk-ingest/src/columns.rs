@@ -20,6 +20,8 @@ pub struct TableSpec {
     fields: Vec<Field>,
     /// A table must have at least one of this many leading fields.
     required: usize,
+    /// Whether a list with no header is refused.
+    needs_header: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +37,7 @@ pub(crate) struct Binding(Vec<Vec<usize>>);
 impl TableSpec {
     /// Starts with the required field, found under its `name` or else one of its `aliases`.
     pub fn new(name: &str, aliases: &[&str]) -> Self {
-        Self { fields: Vec::new(), required: 1 }.field(name, aliases)
+        Self { fields: Vec::new(), required: 1, needs_header: false }.field(name, aliases)
     }
 
     /// Adds an optional field.
@@ -49,6 +51,16 @@ impl TableSpec {
     /// Lets any of the first `count` fields stand in for the required one.
     pub(crate) fn requiring_one_of(self, count: usize) -> Self {
         Self { required: count, ..self }
+    }
+
+    /// Refuses a plain list, for tables that are of no use without their other fields.
+    #[must_use]
+    pub fn requiring_header(self) -> Self {
+        Self { needs_header: true, ..self }
+    }
+
+    pub(crate) fn needs_header(&self) -> bool {
+        self.needs_header
     }
 
     pub(crate) fn position(&self, field: &str) -> Option<usize> {

@@ -70,6 +70,9 @@ pub enum Cause {
     /// Day and month could be either way round.
     #[error("dates that may be day-first or month-first are left unknown; use YYYY-MM-DD: {0}")]
     AmbiguousDate(String),
+    /// The source holds nothing, as after a failed export.
+    #[error("the input is empty")]
+    EmptyInput,
     /// There are no words to work with.
     #[error("the story is empty: give a headline or an article")]
     EmptyStory,

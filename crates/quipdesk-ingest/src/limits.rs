@@ -8,12 +8,12 @@ pub(crate) const STORY_BYTES: usize = MIB;
 pub(crate) const LINE_BYTES: usize = 4 * MIB;
 pub(crate) const PAGE_BYTES: usize = 16 * MIB;
 pub(crate) const DOCUMENT_BYTES: usize = 64 * MIB;
-pub(crate) const UNPACKED_BYTES: usize = 256 * MIB;
+pub(crate) const WORKBOOK_BYTES: usize = 256 * MIB;
 pub(crate) const GZIP_RATIO: u64 = 100;
 pub(crate) const COLUMNS: usize = 1_000;
 pub(crate) const FEED_ITEMS: usize = 50_000;
-pub(crate) const HTML_TAGS: usize = 100_000;
-pub(crate) const NESTING: usize = 128;
+pub(crate) const HTML_TAGS: usize = 500_000;
+pub(crate) const NESTING: usize = 256;
 pub(crate) const REDIRECTS: u32 = 10;
 pub(crate) const FETCH_SECONDS: u64 = 30;
 
@@ -34,10 +34,10 @@ pub enum Limit {
     #[error("larger than {} MiB; a local CSV or JSON Lines file may be any size", DOCUMENT_BYTES / MIB)]
     Document,
     /// The growth of compressed data.
-    #[error("unpacks to more than {} MiB and {GZIP_RATIO} times its size", UNPACKED_BYTES / MIB)]
+    #[error("unpacks to more than {} MiB and {GZIP_RATIO} times its size", DOCUMENT_BYTES / MIB)]
     Gzip,
     /// The contents of a workbook.
-    #[error("the workbook holds more than {} MiB; save the sheet as CSV", UNPACKED_BYTES / MIB)]
+    #[error("the workbook holds more than {} MiB; save the sheet as CSV", WORKBOOK_BYTES / MIB)]
     Workbook,
     /// The width of a table.
     #[error("more than {COLUMNS} columns")]

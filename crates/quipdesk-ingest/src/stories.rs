@@ -83,7 +83,7 @@ fn spec(column: Option<&str>) -> TableSpec {
         "datetime",
     ];
     match column {
-        Some(column) => TableSpec::new(column, &[]),
+        Some(column) => TableSpec::new(column, &[]).requiring_header(),
         None => TableSpec::new("headline", &headlines).requiring_one_of(2),
     }
     .field("text", &texts)

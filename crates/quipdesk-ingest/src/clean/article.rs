@@ -8,6 +8,8 @@ use crate::{Cause, Limit, http, parse_date};
 
 /// Anything longer is an article, and its first sentence stands in for the headline.
 const HEADLINE_CHARS: usize = 300;
+/// Fewer letters make a kicker, as in `Banca. Lucros sobem`.
+const SHORTEST_SENTENCE: usize = 15;
 /// No editor wraps lines shorter than this.
 const SHORTEST_WRAP: usize = 50;
 
@@ -101,6 +103,7 @@ fn first_sentence(paragraph: &str) -> &str {
     let end = breaks.clone().find(|&at| {
         let word = opening[..at].rsplit(' ').next().unwrap_or_default();
         ends_sentence(word)
+            && opening[..at].matches(char::is_alphabetic).count() >= SHORTEST_SENTENCE
             && !is_abbreviation(word)
             && !opening[at + 1..].starts_with(char::is_lowercase)
     });

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::date::month;
-use super::fold;
+use super::{fold, normalize};
 
 type Names = LazyLock<HashSet<String>>;
 
@@ -64,7 +64,21 @@ pub(super) fn strip(headline: &str, outlet: Outlet) -> String {
             None => break,
         }
     }
-    text.replace(" AO MINUTO:", ":")
+    let mut text = without_live_tag(text).unwrap_or_else(|| text.into());
+    // What followed a label may start in lower case. A name such as `iPhone` is left as it is.
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if !headline.starts_with(first_word) && first_word.chars().all(char::is_lowercase) {
+        let initial = ..text.ceil_char_boundary(1);
+        text.replace_range(initial, &normalize(&text[initial].to_uppercase()));
+    }
+    text
+}
+
+/// `Madeira AO MINUTO: ...`, where the topic before the tag is content.
+fn without_live_tag(text: &str) -> Option<String> {
+    let (topic, rest) = text.split_once(" AO MINUTO")?;
+    let rest = rest.strip_prefix([':', ' '])?.trim_start_matches(['|', ' ']);
+    rest.contains(char::is_alphabetic).then(|| format!("{topic}: {rest}"))
 }
 
 /// Whether a line of a pasted article is nothing but page furniture.
@@ -190,6 +204,14 @@ mod tests {
         ];
         let stripped = headlines.map(|headline| strip(headline, Outlet::default()));
         assert_eq!(stripped, ["Rates rise."; 15]);
+    }
+
+    #[test]
+    fn what_remains_reads_as_a_headline() {
+        let headlines =
+            ["VÍDEO: égua foge", "Watch: iPhone bends", "Madeira AO MINUTO: Urnas fecham"];
+        let expected = ["Égua foge", "iPhone bends", "Madeira: Urnas fecham"];
+        assert_eq!(headlines.map(|headline| strip(headline, Outlet::default())), expected);
     }
 
     #[test]

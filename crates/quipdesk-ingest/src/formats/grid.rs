@@ -74,8 +74,10 @@ fn read_list(
     rest: impl Iterator<Item = GridRow> + Send + 'static,
     spec: TableSpec,
 ) -> Result<Entries, Cause> {
-    if let Some(wide) = top.iter().flat_map(|(_, cells)| cells).find(|cells| filled(cells) > 1) {
-        return Err(spec.no_column(wide));
+    let mut rows = top.iter().flat_map(|(_, cells)| cells);
+    let wide = rows.clone().find(|cells| filled(cells) > 1);
+    if let Some(names) = wide.or(rows.next().filter(|_| spec.needs_header())) {
+        return Err(spec.no_column(names));
     }
     let entries = top.into_iter().chain(rest).map(move |(line, cells)| {
         let values = cells.and_then(|cells| match filled(&cells) {

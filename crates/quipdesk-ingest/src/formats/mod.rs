@@ -90,6 +90,7 @@ impl Content {
                 spec,
             ),
             Format::Delimited | Format::Plain | Format::Unknown => {
+                let format = if spec.needs_header() { Format::Delimited } else { format };
                 match Dialect::detect(&text.head, format, spec) {
                     Some(dialect) => dialect.read(text.lines(), spec),
                     None => Ok(one_a_line(text.lines(), spec.clone())),

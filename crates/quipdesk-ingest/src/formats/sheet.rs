@@ -1,6 +1,7 @@
 //! Excel workbooks.
 
 use std::io::{self, Cursor, Read};
+use std::{fmt, panic};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 use zip::ZipArchive;
@@ -8,7 +9,7 @@ use zip::ZipArchive;
 use super::Entries;
 use super::grid::{self, GridRow, Header};
 use crate::input::Bytes;
-use crate::limits::{COLUMNS, DOCUMENT_BYTES, UNPACKED_BYTES};
+use crate::limits::{COLUMNS, DOCUMENT_BYTES, WORKBOOK_BYTES};
 use crate::{Cause, Limit, TableSpec};
 
 const XLSX_MAGIC: &[u8] = b"PK\x03\x04";
@@ -20,10 +21,16 @@ pub(super) fn is_workbook(head: &[u8]) -> bool {
     head.starts_with(XLSX_MAGIC) || head.starts_with(XLS_MAGIC)
 }
 
-/// Reads the first visible sheet that has the required column, or else the first filled one.
+/// Reads the first visible sheet that has the required column, or else the longest.
 pub(super) fn read(bytes: Bytes, spec: &TableSpec) -> Result<Entries, Cause> {
     let bytes = Limit::Document.read(bytes.into_reader(), DOCUMENT_BYTES)?;
-    let mut workbook = open(&bytes)?;
+    // The parser panics on some damaged files.
+    panic::catch_unwind(|| read_best_sheet(&bytes, spec))
+        .unwrap_or_else(|_| Err(malformed("it is damaged")))
+}
+
+fn read_best_sheet(bytes: &[u8], spec: &TableSpec) -> Result<Entries, Cause> {
+    let mut workbook = open(bytes)?;
     let mut cells = Cells::default();
     let mut chosen = Vec::new();
     for sheet in workbook.sheets_metadata().to_vec() {
@@ -34,7 +41,7 @@ pub(super) fn read(bytes: Bytes, spec: &TableSpec) -> Result<Entries, Cause> {
         if Header::find(&rows, spec).is_some() {
             return grid::read(rows.into_iter(), spec);
         }
-        if chosen.is_empty() {
+        if rows.len() > chosen.len() {
             chosen = rows;
         }
     }
@@ -53,14 +60,14 @@ fn open(bytes: &[u8]) -> Result<Workbook<'_>, Cause> {
     let mut unpacked = 0;
     for index in 0..archive.len() {
         let mut member =
-            archive.by_index(index).map_err(malformed)?.take(UNPACKED_BYTES as u64 + 1);
+            archive.by_index(index).map_err(malformed)?.take(WORKBOOK_BYTES as u64 + 1);
         unpacked += io::copy(&mut member, &mut io::sink()).map_err(malformed)? as usize;
-        Limit::Workbook.check(unpacked, UNPACKED_BYTES)?;
+        Limit::Workbook.check(unpacked, WORKBOOK_BYTES)?;
     }
     Xlsx::new(Cursor::new(bytes)).map(Sheets::Xlsx).map_err(malformed)
 }
 
-fn malformed(error: impl std::fmt::Display) -> Cause {
+fn malformed(error: impl fmt::Display) -> Cause {
     Cause::malformed("Excel workbook", error)
 }
 
@@ -108,7 +115,7 @@ impl Cells {
         cells.resize(cells.len() + added, String::new());
         cells[column] = text;
         self.rows.push((line, cells));
-        Limit::Workbook.check(self.bytes, UNPACKED_BYTES)
+        Limit::Workbook.check(self.bytes, WORKBOOK_BYTES)
     }
 }
 

@@ -19,6 +19,9 @@ pub(crate) enum Format {
 impl Format {
     pub fn of(head: &str, extension: &str) -> Result<Self, Cause> {
         let head = head.trim_start();
+        if head.is_empty() {
+            return Err(Cause::EmptyInput);
+        }
         if head.starts_with("%PDF-") {
             return Err(Cause::Unsupported("a PDF"));
         }
@@ -28,7 +31,7 @@ impl Format {
         let root = root_element(head).map(str::to_lowercase);
         let mut lines = head.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
         let (first, second) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
-        let opens_document = first.starts_with('[') || first.trim_end() == "{";
+        let opens_document = first.starts_with('[') || [first, second].contains(&"{");
         Ok(match (root.as_deref(), extension) {
             (Some("rss" | "feed" | "rdf:rdf"), _) => Self::Feed,
             (Some("html" | "head" | "body" | "meta" | "title" | "article"), _) => Self::Page,
@@ -103,6 +106,11 @@ mod tests {
         for (head, extension, expected) in cases {
             assert_eq!(Format::of(head, extension).unwrap(), expected, "{head}");
         }
+    }
+
+    #[test]
+    fn a_failed_export_is_not_taken_for_a_quiet_news_day() {
+        assert!(matches!(Format::of(" \r\n", "csv"), Err(Cause::EmptyInput)));
     }
 
     #[test]

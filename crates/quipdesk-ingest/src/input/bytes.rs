@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use flate2::read::MultiGzDecoder;
 
-use crate::limits::{GZIP_RATIO, MIB, UNPACKED_BYTES};
+use crate::limits::{DOCUMENT_BYTES, GZIP_RATIO, MIB};
 use crate::{Cause, Limit, Source, http};
 
 /// How much is looked at to recognise the encoding and the format.
@@ -106,7 +106,7 @@ impl Read for Unpacked {
             io::Error::new(error.kind(), format!("cannot unpack the gzip data: {error}"))
         })?;
         self.unpacked += count as u64;
-        if self.unpacked > (GZIP_RATIO * self.packed.bytes_read()).max(UNPACKED_BYTES as u64) {
+        if self.unpacked > (GZIP_RATIO * self.packed.bytes_read()).max(DOCUMENT_BYTES as u64) {
             return Err(Limit::Gzip.into());
         }
         Ok(count)
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_gzip_bomb_is_cut_off() {
-        let bomb = gzip(io::repeat(b'\n').take(MIB as u64)).repeat(300);
+        let bomb = gzip(io::repeat(b'\n').take(MIB as u64)).repeat(100);
         let (bytes, _) = open(&Source::memory("a.gz", bomb)).unwrap();
         let error = io::copy(&mut bytes.into_reader(), &mut io::sink()).unwrap_err();
         assert!(matches!(error.into(), Cause::Limit(Limit::Gzip)));

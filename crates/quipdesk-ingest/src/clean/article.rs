@@ -27,7 +27,9 @@ impl Article {
         Limit::Story.check(headline.len() + body.len(), STORY_BYTES)?;
         let title = tidy(&plain_text(headline)?);
         let mut body = paragraphs(&plain_text(body)?);
-        let title = if !title.contains(char::is_alphanumeric) {
+        // Scrapers put the link where they found no title.
+        let is_stand_in = http::is_url(&title) && !body.is_empty();
+        let title = if is_stand_in || !title.contains(char::is_alphanumeric) {
             take_headline(&mut body)
         } else if fits_headline(&title) {
             title
@@ -149,6 +151,12 @@ mod tests {
     fn the_first_sentence_stands_in_for_a_missing_headline() {
         let text = format!("A Dra. Sá abriu a loja.{}", " Vendeu pão toda a manhã.".repeat(20));
         assert_eq!(pasted(&text), ["A Dra. Sá abriu a loja.", &text]);
+    }
+
+    #[test]
+    fn a_link_for_a_title_gives_way_to_the_text() {
+        let article = Article::new("https://example.com/a", "Otters win.", Outlet::default());
+        assert_eq!(article.unwrap().headline, "Otters win.");
     }
 
     #[test]

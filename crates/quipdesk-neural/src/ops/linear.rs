@@ -1,0 +1,123 @@
+//! The linear layer: frozen, trained in full, or frozen under a trained low-rank update.
+
+use std::sync::Arc;
+
+use candle_core::{Result, Tensor};
+
+use super::graph::{floats, record, sum_rows};
+use super::{Backend, Lora};
+use crate::cpu::matmul::{Format, Input, Packed, Source, multiply};
+use crate::cpu::strided::transpose;
+
+/// `y = x · weightᵀ + bias`. Projections that share an input are stacked into one layer.
+pub struct Linear {
+    weight: Weight,
+    bias: Option<Tensor>,
+    lora: Option<Lora>,
+    outputs: usize,
+}
+
+enum Weight {
+    Frozen(Arc<Frozen>),
+    /// Changes at every step, so it is packed at every use.
+    Trained(Tensor, Format),
+    Composed(Tensor),
+}
+
+/// A weight packed once for the forward pass and, in training, once more for the backward pass.
+pub(super) struct Frozen {
+    pub format: Format,
+    pub forward: Packed,
+    backward: Option<Packed>,
+}
+
+impl Frozen {
+    pub fn backward(&self) -> Result<&Packed> {
+        let missing = || candle_core::Error::msg("the layer was not loaded for training");
+        self.backward.as_ref().ok_or_else(missing)
+    }
+}
+
+impl Linear {
+    /// A layer whose weight never changes. Gradients pass through it only if it is `in_training`.
+    pub fn frozen(backend: &Backend, weight: &Source, in_training: bool) -> Result<Self> {
+        let outputs = weight.rows;
+        let weight = match *backend {
+            Backend::Fused(format) => Weight::Frozen(Arc::new(Frozen {
+                format,
+                forward: Packed::from_rows(format, weight),
+                backward: in_training.then(|| Packed::from_columns(format, weight)),
+            })),
+            Backend::Composed(ref device) => Weight::Composed(Tensor::from_vec(
+                weight.to_vec(),
+                (outputs, weight.width),
+                device,
+            )?),
+        };
+        Ok(Self { weight, bias: None, lora: None, outputs })
+    }
+
+    /// A layer that learns its `weight`.
+    pub fn trained(backend: &Backend, weight: Tensor) -> Result<Self> {
+        let outputs = weight.dim(0)?;
+        let weight = match *backend {
+            Backend::Fused(format) => Weight::Trained(weight, format),
+            Backend::Composed(_) => Weight::Composed(weight),
+        };
+        Ok(Self { weight, bias: None, lora: None, outputs })
+    }
+
+    /// Adds a bias, which can be learnt only along with the weight.
+    pub fn with_bias(self, bias: Option<Tensor>) -> Self {
+        Self { bias, ..self }
+    }
+
+    /// Adds a low-rank update to a frozen layer.
+    pub fn with_lora(self, lora: Lora) -> Self {
+        Self { lora: Some(lora), ..self }
+    }
+
+    pub fn forward(&self, x: &Tensor) -> Result<Tensor> {
+        let bias = self.bias.as_ref();
+        match (&self.weight, &self.lora) {
+            (Weight::Frozen(weight), Some(lora)) => lora.fused(x, weight, bias),
+            (Weight::Frozen(weight), None) => {
+                let (y, shape) = self.project(x, &weight.forward)?;
+                let weight = Arc::clone(weight);
+                record((x, None, None), y, shape, move |dy| {
+                    Ok([Some(Input::new(dy, shape.1).times(weight.backward()?)), None, None])
+                })
+            }
+            (Weight::Trained(weight, format), _) => self.forward_trained(x, weight, *format),
+            (Weight::Composed(weight), lora) => {
+                let y = x.matmul(&weight.t()?)?;
+                let y = lora.iter().try_fold(y, |y, lora| y + lora.composed(x)?)?;
+                bias.into_iter().try_fold(y, |y, bias| y.broadcast_add(bias))
+            }
+        }
+    }
+
+    fn project(&self, x: &Tensor, weight: &Packed) -> Result<(Vec<f32>, (usize, usize))> {
+        let (rows, inputs) = x.dims2()?;
+        let bias = self.bias.as_ref().map(floats).transpose()?;
+        let x = floats(x)?;
+        let terms = [(&Input::new(&x, inputs), weight)];
+        Ok((multiply(&terms, bias.as_deref().unwrap_or_default()), (rows, self.outputs)))
+    }
+
+    fn forward_trained(&self, x: &Tensor, weight: &Tensor, format: Format) -> Result<Tensor> {
+        let (outputs, inputs) = weight.dims2()?;
+        let packed = Packed::from_rows(format, &Source::of(&floats(weight)?, inputs));
+        let (y, shape) = self.project(x, &packed)?;
+        let learns_bias = self.bias.as_ref().is_some_and(Tensor::track_op);
+        let saved = (x.clone(), weight.clone());
+        record((x, Some(weight), self.bias.as_ref()), y, shape, move |dy| {
+            let by_columns = |matrix| -> Result<Packed> {
+                Ok(Packed::from_columns(format, &Source::of(&floats(matrix)?, inputs)))
+            };
+            let dx = Input::new(dy, outputs).times(&by_columns(&saved.1)?);
+            let dw = Input::new(&transpose(dy, outputs), shape.0).times(&by_columns(&saved.0)?);
+            Ok([Some(dx), Some(dw), learns_bias.then(|| sum_rows(dy, outputs))])
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Cross-entropy with label smoothing.
+
+use candle_core::{Result, Tensor};
+
+use super::Backend;
+use super::graph::{floats, record};
+use crate::cpu::lanes::{self, exp, load, log_sum_exp, starts, store};
+use crate::cpu::{map_rows, row, vectorised};
+
+/// The loss summed over rows. As in PyTorch, `smoothing` is spread evenly over all classes.
+pub fn cross_entropy(
+    backend: &Backend,
+    logits: &Tensor,
+    targets: &[u32],
+    smoothing: f32,
+) -> Result<Tensor> {
+    if backend.is_composed() {
+        return composed(logits, targets, f64::from(smoothing));
+    }
+    let (rows, classes) = logits.dims2()?;
+    let (on_target, on_each) = (1.0 - smoothing, smoothing / classes as f32);
+    let values = &*floats(logits)?;
+    let (mut loss, mut norms) = (0.0, Vec::with_capacity(rows));
+    for (logits, &target) in values.chunks(classes).zip(targets) {
+        let (norm, total) = (log_sum_exp(logits), vectorised!(simd => lanes::sum(simd, logits)));
+        loss += norm - on_target * logits[target as usize] - on_each * total;
+        norms.push(norm);
+    }
+    let (saved, targets) = (logits.clone(), targets.to_vec());
+    record((logits, None, None), vec![loss], (), move |d_loss| {
+        let values = &*floats(&saved)?;
+        let gradient = map_rows(rows, classes, |index, out| {
+            let logits = row(values, classes, index);
+            vectorised!(simd => for at in starts(classes) {
+                store((exp(load(simd, logits, at) - norms[index]) - on_each) * d_loss[0], out, at);
+            });
+            out[targets[index] as usize] -= on_target * d_loss[0];
+        });
+        Ok([Some(gradient), None, None])
+    })
+}
+
+fn composed(logits: &Tensor, targets: &[u32], smoothing: f64) -> Result<Tensor> {
+    let shifted = logits.broadcast_sub(&logits.max_keepdim(1)?.detach())?;
+    let surprise = shifted.exp()?.sum_keepdim(1)?.log()?.broadcast_sub(&shifted)?;
+    let targets = Tensor::from_slice(targets, (targets.len(), 1), logits.device())?;
+    let on_target = (surprise.gather(&targets, 1)? * (1.0 - smoothing))?;
+    (on_target + (surprise.mean_keepdim(1)? * smoothing)?)?.sum_all()
+}

@@ -1,0 +1,53 @@
+//! The operations that transformers are made of, each in two forms.
+//!
+//! The *fused* form runs [`crate::cpu`] kernels and hands candle its own backward pass. The
+//! *composed* form uses only candle's basic operations, whose gradients candle derives; it runs on
+//! GPUs, and is the oracle that the fused form is tested against.
+//!
+//! Every activation is a matrix of `f32` with one row per token. Sequences lie end to end, unpadded.
+
+mod activation;
+mod attention;
+mod cache;
+mod graph;
+mod linear;
+mod lora;
+mod loss;
+mod norm;
+mod rotary;
+#[cfg(test)]
+mod tests;
+
+use candle_core::Device;
+
+pub use activation::Activation;
+pub use attention::{Attention, Heads, Span};
+pub use cache::Cache;
+pub use graph::floats;
+pub use linear::Linear;
+pub use lora::Lora;
+pub use loss::cross_entropy;
+pub use norm::{Norm, NormKind};
+pub use rotary::Rotation;
+
+use crate::cpu::matmul::Format;
+
+/// Which form of the operations a model uses.
+#[derive(Clone, Debug)]
+pub enum Backend {
+    Fused(Format),
+    Composed(Device),
+}
+
+impl Backend {
+    pub fn device(&self) -> &Device {
+        match self {
+            Self::Fused(_) => &Device::Cpu,
+            Self::Composed(device) => device,
+        }
+    }
+
+    pub fn is_composed(&self) -> bool {
+        matches!(self, Self::Composed(_))
+    }
+}

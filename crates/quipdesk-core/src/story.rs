@@ -22,4 +22,35 @@ impl Story {
     pub fn new(headline: impl Into<String>) -> Self {
         Self { headline: headline.into(), ..Self::default() }
     }
+
+    /// The article's opening, past any byline or caption. Empty when there is only a headline.
+    pub fn lede(&self) -> &str {
+        let is_prose = |paragraph: &&str| paragraph.split_whitespace().nth(7).is_some();
+        first_words(self.body.lines().find(is_prose).unwrap_or(&self.body), 60)
+    }
+
+    /// Enough of the article to tell what it is about.
+    pub fn opening(&self) -> &str {
+        first_words(&self.body, 300)
+    }
+}
+
+fn first_words(text: &str, count: usize) -> &str {
+    &text[..text
+        .match_indices(char::is_whitespace)
+        .nth(count - 1)
+        .map_or(text.len(), |(end, _)| end)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lede_skips_a_byline() {
+        let lede = "A câmara aprovou ontem à noite o novo orçamento.";
+        let story =
+            Story { body: format!("Por Redação\n{lede}\nMais nada."), ..Story::new("Sim") };
+        assert_eq!(story.lede(), lede);
+    }
 }

@@ -1,0 +1,151 @@
+//! Streams stories through a job and prints the results in input order.
+
+use std::io::{IsTerminal, stdin, stdout};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use quipdesk::{
+    Report, Story,
+    ingest::{self, Progress, ReadOptions, Row, Source},
+};
+use rayon::prelude::*;
+
+use super::{Failure, options::InputOptions, print::Printer, tell, wrong_call};
+
+/// Enough rows at a time to keep a core busy, and few enough that memory stays flat.
+const ROWS_PER_THREAD: usize = 64;
+
+/// The stories of one call.
+pub struct Batch {
+    rows: Box<dyn Iterator<Item = Row>>,
+    /// The file or feed that they come from, unless there is just one story.
+    pub source: Option<Source>,
+    /// The user's own columns, and the separator between them.
+    pub columns: Vec<String>,
+    pub delimiter: Option<u8>,
+    progress: Option<Progress>,
+}
+
+impl Batch {
+    pub fn open(options: InputOptions) -> Result<Self, Failure> {
+        if let Some(input) = &options.input {
+            let source = Source::parse(input);
+            let reading = ReadOptions { column: options.column, ..ReadOptions::default() };
+            let stories = ingest::read_stories(&source, &reading).map_err(wrong_call)?;
+            let (columns, delimiter, progress) =
+                (stories.columns().to_vec(), stories.delimiter(), Some(stories.progress()));
+            return Ok(Self {
+                rows: Box::new(stories),
+                source: Some(source),
+                columns,
+                delimiter,
+                progress,
+            });
+        }
+        let story = match options.text.as_deref() {
+            None if stdin().is_terminal() => {
+                return Err(wrong_call(anyhow::anyhow!(
+                    "give a story or --input; see quipdesk --help"
+                )));
+            }
+            None | Some("-") => ingest::read_pasted(&Source::Stdin),
+            Some(text) => ingest::read_story(text),
+        };
+        let row = Row { line: 1, cells: Vec::new(), story, warning: None };
+        Ok(Self {
+            rows: Box::new([row].into_iter()),
+            source: None,
+            columns: Vec::new(),
+            delimiter: None,
+            progress: None,
+        })
+    }
+
+    /// Runs a job that treats each story alone, on all cores.
+    pub fn run(
+        self,
+        printer: Printer,
+        job: impl Fn(&Story) -> Result<Report, quipdesk::Error> + Sync,
+    ) -> Result<(), Failure> {
+        if self.source.is_none() {
+            return self.run_in_turn(printer, job);
+        }
+        let chunk = ROWS_PER_THREAD * rayon::current_num_threads();
+        self.stream(printer, chunk, |rows| rows.par_iter().map(|row| attempt(row, &job)).collect())
+    }
+
+    /// Runs a job in which each story's lines depend on those before.
+    pub fn run_in_turn(
+        self,
+        printer: Printer,
+        mut job: impl FnMut(&Story) -> Result<Report, quipdesk::Error>,
+    ) -> Result<(), Failure> {
+        self.stream(printer, ROWS_PER_THREAD, |rows| {
+            rows.iter().map(|row| attempt(row, &mut job)).collect()
+        })
+    }
+
+    fn stream(
+        mut self,
+        mut printer: Printer,
+        chunk: usize,
+        mut work: impl FnMut(&[Row]) -> Vec<Report>,
+    ) -> Result<(), Failure> {
+        let bar = self.progress_bar(&printer);
+        let (mut done, mut failed) = (0, 0);
+        loop {
+            let rows: Vec<Row> = self.rows.by_ref().take(chunk).collect();
+            if rows.is_empty() {
+                break;
+            }
+            for (row, report) in rows.iter().zip(work(&rows)) {
+                row.warning.iter().for_each(|warning| bar.suspend(|| tell("warning", warning)));
+                if let Some(error) = &report.error {
+                    // The reader's own errors already say where they are.
+                    let place = self
+                        .source
+                        .as_ref()
+                        .filter(|_| row.story.is_ok())
+                        .map(|source| format!("{source}, line {}: ", row.line));
+                    bar.suspend(|| tell("error", place.unwrap_or_default() + error));
+                    failed += 1;
+                }
+                printer.print(&row.cells, &report)?;
+            }
+            done += rows.len();
+            bar.set_message(format!("{done} stories"));
+            self.progress.iter().for_each(|progress| bar.set_position(progress.bytes_read()));
+        }
+        bar.finish_and_clear();
+        printer.finish()?;
+        if failed > 0 && self.source.is_some() {
+            tell("error", format!("{failed} of {done} stories failed"));
+        }
+        if failed > 0 { Err(Failure::Stories) } else { Ok(()) }
+    }
+
+    /// Lines scrolling past are their own sign of progress, and a bar would garble them.
+    fn progress_bar(&self, printer: &Printer) -> ProgressBar {
+        let lines_are_visible = printer.is_stdout() && stdout().is_terminal();
+        let (bar, template) = match self
+            .progress
+            .as_ref()
+            .filter(|_| !lines_are_visible)
+            .map(Progress::total_bytes)
+        {
+            None => return ProgressBar::hidden(),
+            Some(None) => (ProgressBar::new_spinner(), "{spinner} {msg}"),
+            Some(Some(total)) => (ProgressBar::new(total), "{bar:30} {msg}, {eta} left"),
+        };
+        bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+    }
+}
+
+fn attempt(row: &Row, job: impl FnOnce(&Story) -> Result<Report, quipdesk::Error>) -> Report {
+    match &row.story {
+        Ok(story) => job(story).unwrap_or_else(|error| Report {
+            error: Some(error.to_string()),
+            ..Report::new(story)
+        }),
+        Err(error) => Report { error: Some(error.to_string()), ..Report::default() },
+    }
+}

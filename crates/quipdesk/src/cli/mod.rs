@@ -1,0 +1,94 @@
+//! Parses the command line, runs a command and turns its outcome into an exit status.
+
+mod batch;
+mod options;
+mod print;
+mod wordplay;
+
+use std::{fmt::Display, io::Write, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use quipdesk::ingest::{is_closed_pipe, printable};
+
+const EXAMPLES: &str = "\
+Examples:
+  quipdesk \"Airlines raise baggage fees again as legroom shrinks\"
+  quipdesk --lang pt-PT --max-chars 30 \"Bancos sobem as comissões\"
+  quipdesk --input headlines.xlsx --format csv --output lines.csv
+
+Exit status: 0 on success, 1 if any story failed, 2 for a wrong call.";
+
+/// Turns news into witty headlines, in English and Portuguese.
+///
+/// Without a command it writes wordplay, which works offline.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    wordplay: wordplay::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find a well-known saying or title for a story, as it is or bent to fit
+    #[command(after_help = EXAMPLES)]
+    Wordplay(Box<wordplay::Args>),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete for
+        shell: Shell,
+    },
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// An argument, or a file that one names, cannot be used. Nothing was done.
+    WrongCall(anyhow::Error),
+    /// The work broke off.
+    Broken(anyhow::Error),
+    /// The work is done, and the stories that failed have been reported.
+    Stories,
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Broken(error.into())
+    }
+}
+
+fn wrong_call(error: impl Into<anyhow::Error>) -> Failure {
+    Failure::WrongCall(error.into())
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => wordplay::run(cli.wordplay),
+        Some(Command::Wordplay(args)) => wordplay::run(*args),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    let (error, status) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Broken(error)) if is_closed_pipe(error.as_ref()) => return ExitCode::SUCCESS,
+        Err(Failure::Stories) => return ExitCode::FAILURE,
+        Err(Failure::Broken(error)) => (error, 1),
+        Err(Failure::WrongCall(error)) => (error, 2),
+    };
+    tell("error", error);
+    ExitCode::from(status)
+}
+
+fn completions(shell: Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "quipdesk", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}
+
+/// Writes a message to standard error. If that is closed there is nobody left to tell.
+fn tell(label: &str, message: impl Display) {
+    let bold = anstyle::Style::new().bold();
+    _ = writeln!(anstream::stderr(), "{bold}{label}:{bold:#} {}", printable(&message.to_string()));
+}

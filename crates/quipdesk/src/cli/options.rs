@@ -1,0 +1,122 @@
+//! The options that the writing commands share.
+
+use std::{path::PathBuf, str::FromStr};
+
+use clap::{
+    Args, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
+use quipdesk::{Brief, Case, Locale};
+use strum::VariantNames;
+
+/// Where stories come from.
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputOptions {
+    /// A headline, a pasted article or a URL. Without it, standard input is read as one story
+    #[arg(conflicts_with = "input", help_heading = None)]
+    pub text: Option<String>,
+    /// Many stories: text, CSV, Excel, JSON, JSON Lines, a feed or a page, gzipped or not
+    #[arg(short, long, value_name = "FILE|URL|-")]
+    pub input: Option<String>,
+    /// The column that holds the headlines, if it has none of the usual names
+    #[arg(long, value_name = "NAME", requires = "input")]
+    pub column: Option<String>,
+}
+
+/// Where results go.
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputOptions {
+    /// How to print [default: by the extension of --output, else text]
+    #[arg(short, long)]
+    pub format: Option<Format>,
+    /// Write to a file, which appears only once it is complete
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Jsonl,
+    Csv,
+}
+
+impl OutputOptions {
+    pub fn format(&self) -> Format {
+        let by_extension =
+            || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+}
+
+/// What to write.
+#[derive(Args)]
+#[command(next_help_heading = "Lines")]
+pub struct BriefOptions {
+    /// How many lines for each story
+    #[arg(short = 'n', long, default_value_t = 5, value_parser = value_parser!(u8).range(1..=100))]
+    count: u8,
+    /// en or pt, or a region's expressions and spelling: en-GB, en-US, pt-PT, pt-BR [default: detected]
+    #[arg(short, long)]
+    lang: Option<Locale>,
+    /// The longest line that fits the page
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    max_chars: Option<u16>,
+    /// The house style for capitals
+    #[arg(long, value_parser = one_of::<Case>())]
+    case: Option<Case>,
+    /// Play on this word (repeatable)
+    #[arg(long, value_name = "WORD")]
+    about: Vec<String>,
+    /// Keep this word out of every line (repeatable)
+    #[arg(long, value_name = "WORD")]
+    avoid: Vec<String>,
+    /// Leave out lines that score less, from 0 to 1
+    #[arg(long, value_name = "SCORE", default_value_t = 0.0, value_parser = fraction)]
+    min_score: f32,
+    /// Fixes every choice left to chance
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Write even for stories of death, violence, abuse, disaster or grave illness
+    #[arg(long)]
+    allow_sensitive: bool,
+    /// Allow swearing; slurs are never allowed
+    #[arg(long)]
+    allow_profanity: bool,
+}
+
+impl From<BriefOptions> for Brief {
+    fn from(options: BriefOptions) -> Self {
+        Self {
+            locale: options.lang,
+            count: options.count.into(),
+            seed: options.seed,
+            allow_sensitive: options.allow_sensitive,
+            allow_profanity: options.allow_profanity,
+            max_chars: options.max_chars.map(usize::from),
+            case: options.case,
+            about: options.about,
+            avoid: options.avoid,
+            min_score: options.min_score,
+            ..Self::default()
+        }
+    }
+}
+
+/// Parses one of a library enum's names, which help and completions then list.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or("expected a number from 0 to 1")
+}

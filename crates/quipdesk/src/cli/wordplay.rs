@@ -1,0 +1,109 @@
+//! `quipdesk wordplay`.
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use quipdesk::{
+    Desk, Expression, Method, Select, Setup, WordplayOptions, ingest::Source, read_expressions,
+};
+
+use super::{
+    Failure,
+    batch::Batch,
+    options::{BriefOptions, InputOptions, OutputOptions, one_of},
+    print::Printer,
+    wrong_call,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
+    output: OutputOptions,
+    #[command(flatten)]
+    brief: BriefOptions,
+    /// Use no expression twice in one batch
+    #[arg(long)]
+    no_repeats: bool,
+
+    /// How lines are found: `best` draws on the rest; from `jaccard` on they are the TECo paper's
+    #[arg(short, long, default_value_t, value_parser = one_of::<Method>(), help_heading = "Wordplay")]
+    method: Method,
+    /// The final choice among substitutions, analogies or vector differences [default: tfidf]
+    #[arg(long, value_parser = one_of::<Select>(), help_heading = "Wordplay")]
+    select: Option<Select>,
+    /// Bend this one expression
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["expressions", "add_expressions", "no_repeats"], help_heading = "Wordplay")]
+    expression: Option<String>,
+    /// Your own expressions in place of the bank: one a line, or a table
+    #[arg(long, value_name = "FILE", help_heading = "Wordplay")]
+    expressions: Option<String>,
+    /// Your own expressions as well as the bank (repeatable)
+    #[arg(long, value_name = "FILE", help_heading = "Wordplay")]
+    add_expressions: Vec<String>,
+    /// A GloVe, word2vec or fastText file for the paper's methods; converted once and reused
+    #[arg(long, value_name = "FILE", help_heading = "Wordplay")]
+    vectors: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    args.check().map_err(wrong_call)?;
+    let lists =
+        args.expressions.iter().chain(&args.add_expressions).map(|list| Source::parse(list));
+    let other_inputs = lists.chain(args.vectors.clone().map(Source::File)).collect();
+    let desk = args.desk().map_err(wrong_call)?;
+    let mut options = WordplayOptions {
+        brief: args.brief.into(),
+        method: args.method,
+        select: args.select.unwrap_or_default(),
+        expression: args.expression,
+    };
+    let batch = Batch::open(args.input)?;
+    let printer = Printer::open(&args.output, &batch, other_inputs, options.brief.count)?;
+    if !args.no_repeats {
+        return batch.run(printer, |story| desk.wordplay(story, &options));
+    }
+    batch.run_in_turn(printer, |story| {
+        let report = desk.wordplay(story, &options)?;
+        options
+            .brief
+            .used_sources
+            .extend(report.suggestions.iter().filter_map(|line| line.source.clone()));
+        Ok(report)
+    })
+}
+
+impl Args {
+    /// Refuses options that would silently do nothing.
+    fn check(&self) -> anyhow::Result<()> {
+        let method = self.method;
+        if let Some(expression) = &self.expression {
+            Expression::new(expression)?;
+            if !method.bends() {
+                return Err(anyhow!(
+                    "--method {method} never changes an expression, so it cannot bend --expression"
+                ));
+            }
+        }
+        if self.select.is_some() && !method.adapts() {
+            return Err(anyhow!("--select needs --method substitution, analogy or vecdiff"));
+        }
+        Ok(())
+    }
+
+    fn desk(&self) -> Result<Desk, quipdesk::Error> {
+        let read = |list: &String| read_expressions(&Source::parse(list));
+        Desk::new(Setup {
+            expressions: self.expressions.as_ref().map(read).transpose()?,
+            added_expressions: self
+                .add_expressions
+                .iter()
+                .map(read)
+                .collect::<Result<Vec<_>, _>>()?
+                .concat(),
+            vectors: self.vectors.clone(),
+            ..Setup::default()
+        })
+    }
+}

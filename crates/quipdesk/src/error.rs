@@ -1,0 +1,34 @@
+//! Everything that can go wrong at the desk.
+
+use quipdesk_lang::{DetectError, Lang, vector_file::VectorFileError};
+use quipdesk_wordplay::FieldError;
+
+/// Why a desk could not be set up, or a story got no lines.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read.
+    #[error(transparent)]
+    Input(#[from] quipdesk_ingest::Error),
+    /// A vector file could not be used.
+    #[error(transparent)]
+    Vectors(#[from] VectorFileError),
+    /// There is nowhere to keep converted files.
+    #[error("cannot find a home folder; set QUIPDESK_HOME")]
+    NoHome,
+    /// The story is not in a supported language.
+    #[error(transparent)]
+    Language(#[from] DetectError),
+    /// The expression to bend is not one.
+    #[error(transparent)]
+    Expression(#[from] FieldError),
+    /// The user's expressions are all in another language.
+    #[error("the story is in {} and none of the given expressions is", .0.name())]
+    NoExpressions(Lang),
+    /// The writer had nothing to work with.
+    #[error(transparent)]
+    Wordplay(#[from] quipdesk_wordplay::Error),
+    /// The method found nothing that passes the screen and the brief.
+    #[error("no line suits this story with this method and these limits")]
+    NoLine,
+}

@@ -1,0 +1,120 @@
+//! The model-written labels and ratings in `xtask/labels`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use quipdesk::{
+    Story,
+    ingest::{Record, Source, TableSpec, read_table},
+};
+use quipdesk_lang::Lang;
+
+use crate::{
+    corpus::{self, Fold},
+    paths,
+};
+
+/// The four questions asked of a line, in the order of a rating's answers.
+pub const QUESTIONS: [&str; 4] = ["sound", "related", "funny", "usable"];
+
+/// A headline and what was said of it. Only harmless ones outside the test fold have more than a
+/// class.
+pub struct Labelled {
+    pub key: String,
+    pub fold: Fold,
+    pub story: Story,
+    /// `grim`, `borderline` or `harmless`.
+    pub class: String,
+    /// Its situations, and `good` or `bad` if it is either.
+    pub tags: Vec<String>,
+    /// The words that say what it is about.
+    pub subject: Vec<String>,
+    /// Expressions that an editor could print above it.
+    pub picks: Vec<String>,
+    /// An expression, one of its words, and the word that makes a pun in its place.
+    pub pun: Option<[String; 3]>,
+}
+
+/// A line's answers to [`QUESTIONS`].
+pub struct Rating {
+    pub key: String,
+    pub line: String,
+    pub answers: [u8; 4],
+}
+
+pub fn path(table: &str, lang: Lang) -> PathBuf {
+    paths::root().join(format!("xtask/labels/{table}-{lang}.tsv"))
+}
+
+/// The records of a table whose first named column is required.
+pub fn records(path: PathBuf, columns: &[&str]) -> Result<Vec<Record>> {
+    let spec = columns[1..]
+        .iter()
+        .fold(TableSpec::new(columns[0], &[]), |spec, name| spec.field(name, &[]));
+    Ok(read_table(&Source::File(path), &spec.requiring_header())?.collect::<Result<_, _>>()?)
+}
+
+pub fn stories(lang: Lang) -> Result<Vec<Labelled>> {
+    let mut headlines = corpus::headlines(lang)?;
+    let records =
+        records(path("stories", lang), &["key", "class", "tags", "subject", "picks", "pun"])?;
+    let labelled = records.iter().filter_map(|record| {
+        let list = |field, separator| {
+            record
+                .get(field)
+                .into_iter()
+                .flat_map(move |cell| cell.split(separator))
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let (key, story) = headlines.remove_entry(record.required())?;
+        Some(Labelled {
+            fold: Fold::of(&key),
+            key,
+            story,
+            class: record.get("class")?.to_owned(),
+            tags: list("tags", ' '),
+            subject: list("subject", ' '),
+            picks: list("picks", ';'),
+            pun: list("pun", '>').try_into().ok(),
+        })
+    });
+    Ok(labelled.collect())
+}
+
+/// Invented headlines that are hard to class, each with its class.
+pub fn examples(lang: Lang) -> Result<Vec<(String, String)>> {
+    let records = records(path("examples", lang), &["headline", "class"])?;
+    records
+        .iter()
+        .map(|record| {
+            Ok((record.required().to_owned(), record.get("class").context("no class")?.to_owned()))
+        })
+        .collect()
+}
+
+pub fn ratings(lang: Lang) -> Result<Vec<Rating>> {
+    let records = records(path("ratings", lang), &[&["key", "line"], &QUESTIONS[..]].concat())?;
+    let rating = |record: &Record| {
+        let line = record.get("line").context("no line")?.to_owned();
+        Ok(Rating { key: record.required().to_owned(), line, answers: answers(record)? })
+    };
+    records.iter().map(rating).collect()
+}
+
+/// A record's answers to [`QUESTIONS`], each within its scale.
+pub fn answers(record: &Record) -> Result<[u8; 4]> {
+    let mut answers = [0; 4];
+    for ((answer, question), scale) in
+        answers.iter_mut().zip(QUESTIONS).zip([0..=1, 1..=3, 1..=3, 0..=1])
+    {
+        let given = record
+            .get(question)
+            .and_then(|cell| cell.parse().ok())
+            .filter(|given| scale.contains(given));
+        *answer = given.ok_or_else(|| {
+            record.reject(format!("{question} should be {} to {}", scale.start(), scale.end()))
+        })?;
+    }
+    Ok(answers)
+}

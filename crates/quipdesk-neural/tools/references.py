@@ -6,6 +6,7 @@ usage: references.py tiny            makes the tiny random models and their refe
 needs: pip install torch transformers peft
 """
 
+import functools
 import json
 import string
 import sys
@@ -58,15 +59,18 @@ def rounded(values: torch.Tensor) -> list[float]:
     return [float(f"{value:.6g}") for value in values.flatten().tolist()]
 
 
+@functools.cache
+def bins(length: int) -> torch.Tensor:
+    """Three well-mixed bits for each index."""
+    mixed = (torch.arange(length) * 2654435761) & 0xFFFFFFFF
+    return ((((mixed ^ (mixed >> 15)) * 739982445) & 0xFFFFFFFF) >> 29).byte()
+
+
 def sketch(tensor: torch.Tensor) -> list[float]:
     """The length of a tensor, then four signed sums that move with any of its values."""
     values = tensor.detach().flatten().double()
-    index = torch.arange(len(values))
-    mixed = (index * 2654435761) & 0xFFFFFFFF
-    mixed = ((mixed ^ (mixed >> 15)) * 739982445) & 0xFFFFFFFF
-    signed = values * (1 - 2 * (mixed >> 31))
-    sums = torch.zeros(4, dtype=torch.double).index_add_(0, (mixed >> 29) & 3, signed)
-    return rounded(torch.cat([values.norm()[None], sums]))
+    sums = torch.bincount(bins(len(values)), values, minlength=8)
+    return rounded(torch.cat([values.norm()[None], sums[:4] - sums[4:]]))
 
 
 def gradients(model: Any, loss: Callable[[], torch.Tensor]) -> Json:
@@ -152,7 +156,7 @@ def writer(name: str, folder: Path | None) -> Json:
     def loss() -> torch.Tensor:
         rows = torch.cat([logits(prompt, bare(target)) for prompt, target in PAIRS])
         labels = torch.tensor([token for _, target in PAIRS for token in [*bare(target), end]])
-        return functional.cross_entropy(rows, labels, label_smoothing=SMOOTHING)
+        return functional.cross_entropy(rows.double(), labels, label_smoothing=SMOOTHING)
 
     def generate(prefix: list[int], **options: Any) -> list[list[int]]:
         source = tokenizer(PAIRS[0][0]).input_ids

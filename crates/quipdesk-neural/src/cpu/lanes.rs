@@ -130,16 +130,26 @@ pub fn softmax<S: Simd>(simd: S, scores: &mut [f32], visible: usize, scale: f32)
     }
 }
 
+/// The largest logit, and the sum of the exponentials of all the logits less that one.
+pub fn max_and_total(logits: &[f32]) -> (f32, f32) {
+    vectorised!(simd => {
+        let (max, mut total) = (max(simd, logits), 0.0);
+        // In parts, or the many tiny terms of a vocabulary would be lost beside the few large ones.
+        for part in logits.chunks(32 * LANES) {
+            let mut sums = f32x16::splat(simd, 0.0);
+            for at in starts(part.len()) {
+                sums += exp(load_or(simd, part, at, f32::NEG_INFINITY) - max);
+            }
+            total += f64::from(sums.reduce_sum());
+        }
+        (max, total as f32)
+    })
+}
+
 /// What to subtract from `logits` to make them log-probabilities.
 pub fn log_sum_exp(logits: &[f32]) -> f32 {
-    vectorised!(simd => {
-        let max = max(simd, logits);
-        let mut total = f32x16::splat(simd, 0.0);
-        for at in starts(logits.len()) {
-            total += exp(load_or(simd, logits, at, f32::NEG_INFINITY) - max);
-        }
-        max + total.reduce_sum().ln()
-    })
+    let (max, total) = max_and_total(logits);
+    max + total.ln()
 }
 
 #[cfg(test)]

@@ -3,9 +3,8 @@
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::Matrix;
 
-use super::lanes::{LANES, starts};
 use super::matmul::Source;
-use super::words::Affine;
+use super::words::{Affine, MIXED, STEPS, level_out};
 use super::{map_rows, row, vectorised};
 
 type ByteGemm = GemmExecutor<u8, i8, i32>;
@@ -34,10 +33,11 @@ impl Weights {
         // Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights overflow.
         let limit = if gemm.may_saturate() { 63.0 } else { 127.0 };
         let (bytes, scales) = quantise(&source.to_vec(), source.width, Some(limit));
-        let bytes: &[i8] = bytemuck::cast_slice(&bytes);
-        let totals = bytes.chunks(source.width).map(|row| row.iter().map(|&b| f32::from(b)).sum());
+        let (bytes, depth) =
+            (bytemuck::cast_slice::<_, i8>(&bytes), source.width.next_multiple_of(MIXED));
+        let totals = bytes.chunks(depth).map(|row| row.iter().map(|&b| f32::from(b)).sum());
         let columns = scales.iter().map(|affine| affine.step).zip(totals).collect();
-        let matrix = Matrix::from_data([source.rows, source.width], bytes);
+        let matrix = Matrix::from_data([source.rows, depth], bytes);
         Self::Byte(gemm.prepack_b(matrix.transposed()), columns)
     }
 
@@ -56,7 +56,8 @@ impl Weights {
             }
             Self::Byte(weights, columns) => {
                 let (bytes, scales) = quantise(input, depth, None);
-                let input = GemmInputA::Unpacked(Matrix::from_data([rows, depth], &bytes[..]));
+                let input =
+                    GemmInputA::Unpacked(Matrix::from_data([rows, weights.rows()], &bytes[..]));
                 let mut sums = vec![0; rows * columns.len()];
                 ByteGemm::new()
                     .gemm(&mut sums, input, GemmInputB::Packed(weights), GemmOptions::default())
@@ -73,20 +74,20 @@ impl Weights {
     }
 }
 
-/// Rounds each row to bytes on a scale of its own: signed up to `limit`, or else unsigned.
+/// Levels each row and rounds it to bytes on its own scale: signed up to `limit`, or unsigned.
 fn quantise(values: &[f32], width: usize, limit: Option<f32>) -> (Vec<u8>, Vec<Affine>) {
-    let mut bytes = Vec::with_capacity(values.len() + LANES);
-    let mut scales = Vec::with_capacity(values.len() / width);
+    let (mut bytes, mut scales, mut scratch) =
+        (Vec::with_capacity(values.len()), Vec::new(), Vec::new());
     vectorised!(simd => for row in values.chunks(width) {
+        let row = level_out(simd, row, &mut scratch);
         let affine = match limit {
             Some(limit) => Affine::signed(simd, row, limit),
             None => Affine::unsigned(simd, row),
         };
-        for at in starts(width) {
-            bytes.extend_from_slice(&affine.bytes(simd, row, at).map(|lane| lane as u8));
+        for block in 0..row.len() / (4 * STEPS) {
+            bytes.extend_from_slice(bytemuck::cast_slice(&affine.block(simd, row, block)));
         }
         scales.push(affine);
-        bytes.truncate(scales.len() * width);
     });
     (bytes, scales)
 }

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::lanes::{LANES, load, store};
 use super::matmul::Source;
 use super::raw::Avx512;
-use super::words::{Affine, STEPS, bf16_block, round_bf16};
+use super::words::{Affine, MIXED, STEPS, bf16_block, level_out, round_bf16};
 use super::{MIN_TASK, map_strips, row, vectorised};
 
 pub const TILE_ROWS: usize = 8;
@@ -46,7 +46,10 @@ pub enum Kernel {
 
 impl Kernel {
     fn blocks(self, depth: usize) -> usize {
-        depth.div_ceil(if matches!(self, Self::Int8(_)) { 4 * STEPS } else { 2 * STEPS })
+        match self {
+            Self::Int8(_) => depth.next_multiple_of(MIXED) / (4 * STEPS),
+            Self::Widening | Self::Bf16(_) => depth.div_ceil(2 * STEPS),
+        }
     }
 }
 
@@ -119,20 +122,25 @@ fn pack_column<S: Simd>(
     blocks: &mut [WeightBlock],
     scales: &mut ColumnScales,
 ) {
-    let affine = matches!(kernel, Kernel::Int8(_)).then_some(Affine::signed(simd, values, 127.0));
-    for (index, block) in blocks.iter_mut().enumerate() {
-        let words = match affine {
-            None => bf16_block(simd, values, index),
-            Some(affine) => {
-                let words = affine.block(simd, values, index);
-                let total: i32 = cast::<_, [i8; 4 * STEPS]>(words).map(i32::from).iter().sum();
-                scales.totals[column] += total as f32;
-                scales.steps[column] = affine.step;
-                words
-            }
-        };
-        for (lines, word) in block.iter_mut().zip(words) {
+    let mut place = |index: usize, words: [u32; STEPS]| {
+        for (lines, word) in blocks[index].iter_mut().zip(words) {
             lines[column / LANES].0[column % LANES] = word;
+        }
+    };
+    if let Kernel::Int8(_) = kernel {
+        let mut scratch = Vec::new();
+        let values = level_out(simd, values, &mut scratch);
+        let affine = Affine::signed(simd, values, 127.0);
+        scales.steps[column] = affine.step;
+        for index in 0..kernel.blocks(values.len()) {
+            let words = affine.block(simd, values, index);
+            let total: i32 = cast::<_, [i8; 4 * STEPS]>(words).map(i32::from).iter().sum();
+            scales.totals[column] += total as f32;
+            place(index, words);
+        }
+    } else {
+        for index in 0..kernel.blocks(values.len()) {
+            place(index, bf16_block(simd, values, index));
         }
     }
 }
@@ -157,8 +165,9 @@ impl Input {
             .into_par_iter()
             .with_min_len(2 * MIN_TASK.div_ceil(TILE_ROWS * depth))
             .for_each(|(blocks, scales, values)| {
+                let mut scratch = Vec::new();
                 vectorised!(simd => for (index, row) in values.chunks(depth).enumerate() {
-                    scales[index] = pack_row(simd, kernel, row, index, blocks);
+                    scales[index] = pack_row(simd, kernel, (row, &mut scratch), index, blocks);
                 });
             });
         Self { rows, blocks_per_tile, blocks, scales }
@@ -169,7 +178,7 @@ impl Input {
 fn pack_row<S: Simd>(
     simd: S,
     kernel: Kernel,
-    values: &[f32],
+    (values, scratch): (&[f32], &mut Vec<f32>),
     row: usize,
     blocks: &mut [InputBlock],
 ) -> Affine {
@@ -186,6 +195,7 @@ fn pack_row<S: Simd>(
             }
         }
         Kernel::Int8(_) => {
+            let values = level_out(simd, values, scratch);
             affine = Affine::unsigned(simd, values);
             for (index, block) in blocks.iter_mut().enumerate() {
                 block[row] = affine.block(simd, values, index);

@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::lanes::{LANES, load, load_or, starts};
+use super::lanes::{LANES, load, starts};
 
 /// Words in one block of a row.
 pub const STEPS: usize = 8;
@@ -22,6 +22,41 @@ pub fn round_bf16<S: Simd>(values: f32x16<S>) -> u32x16<S> {
 pub fn bf16_block<S: Simd>(simd: S, row: &[f32], block: usize) -> [u32; STEPS] {
     let (low, high) = round_bf16(load(simd, row, block * LANES)).split();
     ((low >> 16) | high).to_array()
+}
+
+/// Values that [`level_out`] mixes among themselves.
+pub const MIXED: usize = 8 * LANES;
+
+/// Rotates `row` so that each value is shared out among 32 others, padding it to whole groups.
+///
+/// One outsized value would otherwise set a row's scale and leave few steps for the rest. Inputs
+/// and weights get the same Walsh-Hadamard rotation, so their dot products do not change.
+#[inline(always)]
+pub fn level_out<'a, S: Simd>(simd: S, row: &[f32], out: &'a mut Vec<f32>) -> &'a [f32] {
+    const HALVES: [f32; LANES] =
+        [1., 1., 1., 1., 1., 1., 1., 1., -1., -1., -1., -1., -1., -1., -1., -1.];
+    const ODD: [f32; LANES] =
+        [1., -1., 1., -1., 1., -1., 1., -1., 1., -1., 1., -1., 1., -1., 1., -1.];
+    out.resize(row.len().next_multiple_of(MIXED), 0.0);
+    for (group, out) in out.as_chunks_mut::<MIXED>().0.iter_mut().enumerate() {
+        let mut vectors = [f32x16::splat(simd, 0.0); MIXED / LANES];
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            let x = load(simd, row, group * MIXED + index * LANES) * 32f32.sqrt().recip();
+            let x = x.mul_add(HALVES, x.rotate_elements_left::<8>());
+            *vector = x.mul_add(ODD, x.reverse());
+        }
+        for gap in [1, 2, 4] {
+            for pair in 0..vectors.len() / 2 {
+                let low = pair / gap * 2 * gap + pair % gap;
+                let (a, b) = (vectors[low], vectors[low + gap]);
+                (vectors[low], vectors[low + gap]) = (a + b, a - b);
+            }
+        }
+        for (vector, out) in vectors.iter().zip(out.as_chunks_mut().0) {
+            vector.store_array(out);
+        }
+    }
+    out
 }
 
 /// How bytes stand for floats: `value = low + step * byte`.
@@ -48,10 +83,10 @@ impl Affine {
 
     /// The bytes for the vector at `at`, one in each lane.
     #[inline(always)]
-    pub fn bytes<S: Simd>(self, simd: S, row: &[f32], at: usize) -> u32x16<S> {
+    fn bytes<S: Simd>(self, simd: S, row: &[f32], at: usize) -> u32x16<S> {
         // Adding this leaves the nearest integer, in two's complement, in the low bits.
         const ROUND: f32 = 12_582_912.0;
-        let above_low = load_or(simd, row, at, self.low) - self.low;
+        let above_low = load(simd, row, at) - self.low;
         above_low.mul_add(self.step.recip(), ROUND).to_bits() & 0xff
     }
 

@@ -80,5 +80,6 @@ pub fn design(checkpoint: &Checkpoint) -> Result<Design> {
         source: Some(SourceDesign { encoder, limit, opening }),
         decoder,
         output_scale: 1.0,
+        exact_head: false,
     })
 }

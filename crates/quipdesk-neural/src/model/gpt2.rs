@@ -26,7 +26,7 @@ pub fn design(checkpoint: &Checkpoint) -> Result<Design> {
     if config.scale_attn_by_inverse_layer_idx || config.scale_attn_weights == Some(false) {
         return Err(checkpoint.unsuitable("only the usual scaling of attention is supported"));
     }
-    Ok(Design::decoder_only(Blueprint {
+    let decoder = Blueprint {
         width: config.n_embd,
         layers: config.n_layer,
         heads: Heads::dividing(config.n_embd, config.n_head),
@@ -54,5 +54,6 @@ pub fn design(checkpoint: &Checkpoint) -> Result<Design> {
             },
             ..Names::default()
         },
-    }))
+    };
+    Ok(Design { exact_head: true, ..Design::decoder_only(decoder) })
 }

@@ -16,6 +16,8 @@ pub struct Design {
     pub decoder: Blueprint,
     /// The factor on the final states, before the output layer.
     pub output_scale: f32,
+    /// Whether the final states are so large that rounding the output layer would blur its logits.
+    pub exact_head: bool,
 }
 
 pub struct SourceDesign {
@@ -28,7 +30,7 @@ pub struct SourceDesign {
 
 impl Design {
     pub fn decoder_only(decoder: Blueprint) -> Self {
-        Self { source: None, decoder, output_scale: 1.0 }
+        Self { source: None, decoder, output_scale: 1.0, exact_head: false }
     }
 }
 
@@ -74,7 +76,7 @@ pub struct LanguageModel {
 impl LanguageModel {
     pub fn load(loader: &Loader) -> Result<Self> {
         let checkpoint = loader.checkpoint;
-        let Design { source, decoder, output_scale } = match checkpoint.architecture {
+        let Design { source, decoder, output_scale, exact_head } = match checkpoint.architecture {
             Architecture::T5 => t5::design(checkpoint)?,
             Architecture::Bart => bart::design(checkpoint)?,
             Architecture::Gpt2 => gpt2::design(checkpoint)?,
@@ -93,7 +95,7 @@ impl LanguageModel {
         let is_tied = checkpoint.shape("lm_head.weight").is_none()
             && config.tie_word_embeddings != Some(false);
         let mut head = if is_tied {
-            loader.tied(&decoder.tokens)?
+            loader.tied(&decoder.tokens, exact_head)?
         } else {
             loader.dense("lm_head", width, vocabulary)?
         };

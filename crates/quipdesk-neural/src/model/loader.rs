@@ -164,14 +164,18 @@ impl<'a> Loader<'a> {
     }
 
     /// An output layer that shares its weight with an embedding table.
-    pub fn tied(&self, table: &Table) -> Result<Linear> {
+    pub fn tied(&self, table: &Table, exact: bool) -> Result<Linear> {
+        let backend = match self.backend {
+            Backend::Fused(_) if exact => &Backend::Fused(Format::Float),
+            ref usual => usual,
+        };
         match table {
-            Table::Frozen(table, _) => self.frozen(&[table]),
-            Table::Trained(table) => Ok(Linear::trained(&self.backend, table.clone())?),
+            Table::Frozen(table, _) => self.frozen(backend, &[table]),
+            Table::Trained(table) => Ok(Linear::trained(backend, table.clone())?),
         }
     }
 
-    fn frozen(&self, weights: &[&Stored]) -> Result<Linear> {
+    fn frozen(&self, backend: &Backend, weights: &[&Stored]) -> Result<Linear> {
         let width = weights[0].shape[1];
         let rows: Vec<(&Stored, usize)> = weights
             .iter()
@@ -181,7 +185,7 @@ impl<'a> Loader<'a> {
             rows[index].0.read(rows[index].1 * width + start, out)
         };
         let source = Source { rows: rows.len(), width, read: Box::new(read) };
-        Ok(Linear::frozen(&self.backend, &source, self.method.is_some())?)
+        Ok(Linear::frozen(backend, &source, self.method.is_some())?)
     }
 
     /// `modules` of a block, stacked into one layer. These are the layers that LoRA adapts.
@@ -246,7 +250,10 @@ impl<'a> Loader<'a> {
         let layer = if self.trains_all() {
             Linear::trained(&self.backend, self.stack(weights, true, transposed)?)?
         } else {
-            self.frozen(&weights.iter().map(|(_, weight)| weight).collect::<Vec<_>>())?
+            self.frozen(
+                &self.backend,
+                &weights.iter().map(|(_, weight)| weight).collect::<Vec<_>>(),
+            )?
         };
         Ok(layer.with_bias(self.vectors(modules, "bias")?))
     }

@@ -106,7 +106,7 @@ pub fn design(checkpoint: &Checkpoint) -> Result<Design> {
     let output_scale = if scaled { (config.d_model as f32).sqrt().recip() } else { 1.0 };
     let opening = vec![config.decoder_start_token_id.unwrap_or(0)];
     let source = SourceDesign { encoder, limit: config.n_positions.unwrap_or(512), opening };
-    Ok(Design { source: Some(source), decoder, output_scale })
+    Ok(Design { source: Some(source), decoder, output_scale, exact_head: false })
 }
 
 /// The row of the relative bias table for a key that lies `offset` after its query.

@@ -4,7 +4,7 @@ use candle_core::{Result, Tensor};
 
 use super::Backend;
 use super::graph::{floats, record};
-use crate::cpu::lanes::{self, exp, load, log_sum_exp, starts, store};
+use crate::cpu::lanes::{self, exp, load, max_and_total, starts, store};
 use crate::cpu::{map_rows, row, vectorised};
 
 /// The loss summed over rows. As in PyTorch, `smoothing` is spread evenly over all classes.
@@ -22,17 +22,19 @@ pub fn cross_entropy(
     let values = &*floats(logits)?;
     let (mut loss, mut norms) = (0.0, Vec::with_capacity(rows));
     for (logits, &target) in values.chunks(classes).zip(targets) {
-        let (norm, total) = (log_sum_exp(logits), vectorised!(simd => lanes::sum(simd, logits)));
-        loss += norm - on_target * logits[target as usize] - on_each * total;
-        norms.push(norm);
+        let (max, total) = max_and_total(logits);
+        let spread =
+            if smoothing > 0.0 { vectorised!(simd => lanes::sum(simd, logits)) } else { 0.0 };
+        loss += max + total.ln() - on_target * logits[target as usize] - on_each * spread;
+        norms.push((max, total.recip()));
     }
     let (saved, targets) = (logits.clone(), targets.to_vec());
     record((logits, None, None), vec![loss], (), move |d_loss| {
         let values = &*floats(&saved)?;
         let gradient = map_rows(rows, classes, |index, out| {
-            let logits = row(values, classes, index);
+            let (logits, (max, share)) = (row(values, classes, index), norms[index]);
             vectorised!(simd => for at in starts(classes) {
-                store((exp(load(simd, logits, at) - norms[index]) - on_each) * d_loss[0], out, at);
+                store((exp(load(simd, logits, at) - max) * share - on_each) * d_loss[0], out, at);
             });
             out[targets[index] as usize] -= on_target * d_loss[0];
         });

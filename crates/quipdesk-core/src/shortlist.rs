@@ -1,5 +1,9 @@
 //! Picks the few lines to show.
 
+use std::collections::BTreeSet;
+
+use quipdesk_lang::plain_words;
+
 use crate::{Assignment, Screen, Suggestion};
 
 /// The best lines that pass the screen, in the house style. They differ in source and in hook,
@@ -21,15 +25,15 @@ pub fn shortlist(
         if kept.len() == brief.count {
             break;
         }
-        let repeats_one = kept
-            .iter()
-            .any(|other| same(&line.source, &other.source) || same(&line.hook, &other.hook));
+        let repeats_one = kept.iter().any(|other| {
+            same_source(&line, other) || (line.hook.is_some() && line.hook == other.hook)
+        });
         if repeats_one { &mut repeats } else { &mut kept }.push(line);
     }
     for allow_same_source in [false, true] {
         for line in &repeats {
             let clashes = |other: &Suggestion| {
-                other.text == line.text || (!allow_same_source && same(&line.source, &other.source))
+                other.text == line.text || (!allow_same_source && same_source(line, other))
             };
             if kept.len() < brief.count && !kept.iter().any(clashes) {
                 kept.push(line.clone());
@@ -40,8 +44,11 @@ pub fn shortlist(
     kept
 }
 
-fn same(a: &Option<String>, b: &Option<String>) -> bool {
-    a.is_some() && a == b
+/// Two wordings of one saying, such as "Cloud nine" and "On cloud nine", are the same source.
+fn same_source(a: &Suggestion, b: &Suggestion) -> bool {
+    let [a, b]: [BTreeSet<String>; 2] =
+        [a, b].map(|line| line.source.iter().flat_map(|source| plain_words(source)).collect());
+    2 * a.intersection(&b).count() > a.union(&b).count()
 }
 
 fn styled(assignment: &Assignment, mut line: Suggestion) -> Suggestion {
@@ -63,7 +70,7 @@ mod tests {
     fn pick(brief: &Brief) -> Vec<String> {
         let offered = [
             ("Fee colours", "a", "fee", 0.9),
-            ("Same source", "a", "sky", 0.8),
+            ("Same source", "A!", "sky", 0.8),
             ("Same hook", "b", "fee", 0.7),
             ("Holy shit", "c", "wing", 0.6),
             ("Fresh", "d", "jet", 0.5),
@@ -103,7 +110,7 @@ mod tests {
         };
         assert_eq!(pick(&styled), ["Fee Colors"]);
         assert_eq!(
-            pick(&Brief { used_sources: ["a".into()].into(), ..Brief::default() }),
+            pick(&Brief { used_sources: ["a".into(), "A!".into()].into(), ..Brief::default() }),
             ["Same hook", "Fresh"]
         );
     }

@@ -1,7 +1,13 @@
 //! Versioned binary files that are checked once and then read in place.
 #![allow(unsafe_code, reason = "mapping a file, and skipping a check that has already passed")]
 
-use std::{fs::File, io, marker::PhantomData, ops::Deref, path::Path};
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    marker::PhantomData,
+    ops::Deref,
+    path::Path,
+};
 
 use memmap2::Mmap;
 use rkyv::{
@@ -61,6 +67,17 @@ pub struct Pack<T> {
 }
 
 impl<T> Pack<T> {
+    /// Writes the pack to a file, which appears only once it is whole.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(self.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    }
+
     /// The contents of the pack's file.
     pub fn as_bytes(&self) -> &[u8] {
         match &self.bytes {

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     hash::{Hash, Hasher},
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{self, BufRead, BufReader, Read},
     path::{Path, PathBuf},
 };
 
@@ -73,7 +73,7 @@ pub fn open(path: &Path, cache: &Path) -> Result<Pack<VectorTable>, VectorFileEr
     }
     let file = File::open(path).map_err(Problem::from);
     let pack = Pack::new(&file.and_then(read).map_err(|problem| failed(path, problem))?);
-    save(&pack, cache, &copy).map_err(|error| failed(cache, error.into()))?;
+    pack.save(&copy).map_err(|error| failed(cache, error.into()))?;
     Ok(pack)
 }
 
@@ -82,15 +82,6 @@ fn copy_name(path: &Path) -> io::Result<String> {
     let mut hasher = fnv::FnvHasher::default();
     (path.canonicalize()?, metadata.len(), metadata.modified()?).hash(&mut hasher);
     Ok(format!("{:016x}.vectors", hasher.finish()))
-}
-
-fn save(pack: &Pack<VectorTable>, folder: &Path, path: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(pack.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 /// Reads text vectors with or without a header, word2vec's binary format, or a fastText model.

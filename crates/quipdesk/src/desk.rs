@@ -21,6 +21,12 @@ pub struct Setup {
     pub home: Option<PathBuf>,
 }
 
+impl Setup {
+    pub(crate) fn home(&self) -> Result<PathBuf, Error> {
+        self.home.clone().map_or_else(home::default_home, Ok)
+    }
+}
+
 /// What to write for one story.
 #[derive(Clone, Debug, Default)]
 pub struct WordplayOptions {
@@ -37,7 +43,9 @@ pub struct WordplayOptions {
 /// Turns stories into headlines. Each language is made ready when its first story arrives.
 #[derive(Default)]
 pub struct Desk {
-    setup: Setup,
+    pub(crate) setup: Setup,
+    #[cfg(feature = "context")]
+    pub(crate) context: crate::context::State,
     vectors: Option<Pack<VectorTable>>,
     encoder: Option<Box<dyn Encoder>>,
     /// The banks that differ from the built-in ones.
@@ -48,12 +56,19 @@ pub struct Desk {
 impl Desk {
     /// A desk with the user's own expressions or vectors.
     pub fn new(setup: Setup) -> Result<Self, Error> {
-        let home = || setup.home.clone().map_or_else(home::default_home, Ok);
         let vectors = match &setup.vectors {
-            Some(file) => Some(vector_file::open(file, &home()?.join("vectors"))?),
+            Some(file) => Some(vector_file::open(file, &setup.home()?.join("vectors"))?),
             None => None,
         };
         Ok(Self { setup, vectors, ..Self::default() })
+    }
+
+    /// Gives the desk a BERT model for [`Method::Encoder`] and [`Select::Encoder`].
+    #[cfg(feature = "neural")]
+    pub fn with_encoder(self, model: &quipdesk_neural::Checkpoint) -> Result<Self, Error> {
+        let encoder =
+            crate::encoder::CachedEncoder::load(model, self.setup.home()?.join("embeddings"))?;
+        Ok(Self { encoder: Some(Box::new(encoder)), embeddings: Default::default(), ..self })
     }
 
     /// Writes wordplay for a story. One that must not be joked about is no error: its report says

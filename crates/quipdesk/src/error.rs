@@ -28,6 +28,14 @@ pub enum Error {
     /// The writer had nothing to work with.
     #[error(transparent)]
     Wordplay(#[from] quipdesk_wordplay::Error),
+    /// A model could not be fetched, loaded or run.
+    #[cfg(feature = "neural")]
+    #[error(transparent)]
+    Neural(#[from] quipdesk_neural::Error),
+    /// Context could not be retrieved.
+    #[cfg(feature = "context")]
+    #[error(transparent)]
+    Context(#[from] quipdesk_context::Error),
     /// The method found nothing that passes the screen and the brief.
     #[error("no line suits this story with this method and these limits")]
     NoLine,

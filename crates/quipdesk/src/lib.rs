@@ -17,16 +17,27 @@
 //!
 //! A desk can be shared between threads. [`ingest`] reads stories from files, feeds and pages.
 
+#[cfg(feature = "bot")]
+pub mod bot;
+#[cfg(feature = "context")]
+pub mod context;
 mod desk;
+#[cfg(feature = "neural")]
+mod encoder;
 mod error;
 mod expressions;
 mod home;
+#[cfg(feature = "neural")]
+mod summary;
 
 pub use desk::{Desk, Setup, WordplayOptions};
 pub use error::Error;
+pub use expressions::read_expressions;
+pub use home::default_home;
 pub use quipdesk_core::{Brief, Report, Story, Style, Suggestion, Swap};
 pub use quipdesk_ingest as ingest;
 pub use quipdesk_lang::{Case, Lang, Locale, Region};
 pub use quipdesk_wordplay::{Expression, Method, Select};
 
-pub use crate::expressions::read_expressions;
+#[cfg(feature = "neural")]
+pub use {quipdesk_neural as neural, summary::summarize};

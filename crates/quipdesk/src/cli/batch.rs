@@ -4,12 +4,17 @@ use std::io::{IsTerminal, stdin, stdout};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use quipdesk::{
-    Report, Story,
+    Story,
     ingest::{self, Progress, ReadOptions, Row, Source},
 };
 use rayon::prelude::*;
 
-use super::{Failure, options::InputOptions, print::Printer, tell, wrong_call};
+use super::{
+    Failure,
+    options::InputOptions,
+    print::{Outcome, Printer},
+    tell, wrong_call,
+};
 
 /// Enough rows at a time to keep a core busy, and few enough that memory stays flat.
 const ROWS_PER_THREAD: usize = 64;
@@ -61,10 +66,10 @@ impl Batch {
     }
 
     /// Runs a job that treats each story alone, on all cores.
-    pub fn run(
+    pub fn run<T: Outcome>(
         self,
         printer: Printer,
-        job: impl Fn(&Story) -> Result<Report, quipdesk::Error> + Sync,
+        job: impl Fn(&Story) -> Result<T, quipdesk::Error> + Sync,
     ) -> Result<(), Failure> {
         if self.source.is_none() {
             return self.run_in_turn(printer, job);
@@ -74,21 +79,21 @@ impl Batch {
     }
 
     /// Runs a job in which each story's lines depend on those before.
-    pub fn run_in_turn(
+    pub fn run_in_turn<T: Outcome>(
         self,
         printer: Printer,
-        mut job: impl FnMut(&Story) -> Result<Report, quipdesk::Error>,
+        mut job: impl FnMut(&Story) -> Result<T, quipdesk::Error>,
     ) -> Result<(), Failure> {
         self.stream(printer, ROWS_PER_THREAD, |rows| {
             rows.iter().map(|row| attempt(row, &mut job)).collect()
         })
     }
 
-    fn stream(
+    fn stream<T: Outcome>(
         mut self,
         mut printer: Printer,
         chunk: usize,
-        mut work: impl FnMut(&[Row]) -> Vec<Report>,
+        mut work: impl FnMut(&[Row]) -> Vec<Result<T, String>>,
     ) -> Result<(), Failure> {
         let bar = self.progress_bar(&printer);
         let (mut done, mut failed) = (0, 0);
@@ -97,9 +102,9 @@ impl Batch {
             if rows.is_empty() {
                 break;
             }
-            for (row, report) in rows.iter().zip(work(&rows)) {
+            for (row, outcome) in rows.iter().zip(work(&rows)) {
                 row.warning.iter().for_each(|warning| bar.suspend(|| tell("warning", warning)));
-                if let Some(error) = &report.error {
+                if let Err(error) = &outcome {
                     // The reader's own errors already say where they are.
                     let place = self
                         .source
@@ -109,7 +114,11 @@ impl Batch {
                     bar.suspend(|| tell("error", place.unwrap_or_default() + error));
                     failed += 1;
                 }
-                printer.print(&row.cells, &report)?;
+                printer.print(
+                    &row.cells,
+                    row.story.as_ref().unwrap_or(&Story::default()),
+                    outcome,
+                )?;
             }
             done += rows.len();
             bar.set_message(format!("{done} stories"));
@@ -125,7 +134,7 @@ impl Batch {
 
     /// Lines scrolling past are their own sign of progress, and a bar would garble them.
     fn progress_bar(&self, printer: &Printer) -> ProgressBar {
-        let lines_are_visible = printer.is_stdout() && stdout().is_terminal();
+        let lines_are_visible = printer.is_stdout && stdout().is_terminal();
         let (bar, template) = match self
             .progress
             .as_ref()
@@ -140,12 +149,9 @@ impl Batch {
     }
 }
 
-fn attempt(row: &Row, job: impl FnOnce(&Story) -> Result<Report, quipdesk::Error>) -> Report {
-    match &row.story {
-        Ok(story) => job(story).unwrap_or_else(|error| Report {
-            error: Some(error.to_string()),
-            ..Report::new(story)
-        }),
-        Err(error) => Report { error: Some(error.to_string()), ..Report::default() },
-    }
+fn attempt<T>(
+    row: &Row,
+    job: impl FnOnce(&Story) -> Result<T, quipdesk::Error>,
+) -> Result<T, String> {
+    job(row.story.as_ref().map_err(ToString::to_string)?).map_err(|error| error.to_string())
 }

@@ -1,8 +1,21 @@
 //! Parses the command line, runs a command and turns its outcome into an exit status.
 
 mod batch;
+#[cfg(feature = "bot")]
+mod bot;
+#[cfg(feature = "context")]
+mod context;
+#[cfg(feature = "context")]
+mod dataset;
+#[cfg(feature = "context")]
+mod index;
+#[cfg(feature = "neural")]
+mod models;
 mod options;
 mod print;
+mod report;
+#[cfg(feature = "neural")]
+mod summarize;
 mod wordplay;
 
 use std::{fmt::Display, io::Write, process::ExitCode};
@@ -36,6 +49,24 @@ enum Command {
     /// Find a well-known saying or title for a story, as it is or bent to fit
     #[command(after_help = EXAMPLES)]
     Wordplay(Box<wordplay::Args>),
+    /// Show what a reader needs to know: entities, ranked documents and the synthetic document
+    #[cfg(feature = "context")]
+    Context(Box<context::Args>),
+    /// Keep news, encyclopedia or archive documents in a local index
+    #[cfg(feature = "context")]
+    Index(Box<index::Args>),
+    /// Turn satirical articles into pairs of context and headline
+    #[cfg(feature = "context")]
+    Dataset(Box<dataset::Args>),
+    /// Summarise an English article
+    #[cfg(feature = "neural")]
+    Summarize(Box<summarize::Args>),
+    /// Follow feeds and post lines to Mastodon and Bluesky
+    #[cfg(feature = "bot")]
+    Bot(Box<bot::Args>),
+    /// List, fetch and remove models
+    #[cfg(feature = "neural")]
+    Models(Box<models::Args>),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -68,6 +99,18 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => wordplay::run(cli.wordplay),
         Some(Command::Wordplay(args)) => wordplay::run(*args),
+        #[cfg(feature = "context")]
+        Some(Command::Context(args)) => context::run(*args),
+        #[cfg(feature = "context")]
+        Some(Command::Index(args)) => index::run(*args),
+        #[cfg(feature = "context")]
+        Some(Command::Dataset(args)) => dataset::run(*args),
+        #[cfg(feature = "neural")]
+        Some(Command::Summarize(args)) => summarize::run(*args),
+        #[cfg(feature = "bot")]
+        Some(Command::Bot(args)) => bot::run(*args),
+        #[cfg(feature = "neural")]
+        Some(Command::Models(args)) => models::run(*args),
         Some(Command::Completions { shell }) => completions(shell),
     };
     let (error, status) = match outcome {

@@ -12,7 +12,7 @@ use super::{
     batch::Batch,
     options::{BriefOptions, InputOptions, OutputOptions, one_of},
     print::Printer,
-    wrong_call,
+    report, wrong_call,
 };
 
 #[derive(clap::Args)]
@@ -45,6 +45,10 @@ pub struct Args {
     /// A GloVe, word2vec or fastText file for the paper's methods; converted once and reused
     #[arg(long, value_name = "FILE", help_heading = "Wordplay")]
     vectors: Option<PathBuf>,
+    /// The BERT model for `encoder`, by Hugging Face name or folder [default: multilingual MiniLM]
+    #[cfg(feature = "neural")]
+    #[arg(long, value_name = "MODEL", help_heading = "Wordplay")]
+    encoder: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -53,6 +57,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
         args.expressions.iter().chain(&args.add_expressions).map(|list| Source::parse(list));
     let other_inputs = lists.chain(args.vectors.clone().map(Source::File)).collect();
     let desk = args.desk().map_err(wrong_call)?;
+    #[cfg(feature = "neural")]
+    let desk = args.with_encoder(desk)?;
     let mut options = WordplayOptions {
         brief: args.brief.into(),
         method: args.method,
@@ -60,16 +66,21 @@ pub fn run(args: Args) -> Result<(), Failure> {
         expression: args.expression,
     };
     let batch = Batch::open(args.input)?;
-    let printer = Printer::open(&args.output, &batch, other_inputs, options.brief.count)?;
-    if !args.no_repeats {
+    let printer =
+        Printer::open(&args.output, &batch, other_inputs, report::columns(options.brief.count))?;
+    // An encoder keeps every core busy with one story.
+    let uses_encoder = options.method == Method::Encoder || options.select == Select::Encoder;
+    if !args.no_repeats && !uses_encoder {
         return batch.run(printer, |story| desk.wordplay(story, &options));
     }
     batch.run_in_turn(printer, |story| {
         let report = desk.wordplay(story, &options)?;
-        options
-            .brief
-            .used_sources
-            .extend(report.suggestions.iter().filter_map(|line| line.source.clone()));
+        if args.no_repeats {
+            options
+                .brief
+                .used_sources
+                .extend(report.suggestions.iter().filter_map(|line| line.source.clone()));
+        }
         Ok(report)
     })
 }
@@ -90,6 +101,19 @@ impl Args {
             return Err(anyhow!("--select needs --method substitution, analogy or vecdiff"));
         }
         Ok(())
+    }
+
+    #[cfg(feature = "neural")]
+    fn with_encoder(&self, desk: Desk) -> Result<Desk, Failure> {
+        if self.method == Method::Encoder || self.select == Some(Select::Encoder) {
+            let model =
+                self.encoder.as_deref().unwrap_or(quipdesk::neural::SentenceEncoder::DEFAULT_MODEL);
+            desk.with_encoder(&super::models::open(model)?).map_err(wrong_call)
+        } else if self.encoder.is_some() {
+            Err(wrong_call(anyhow!("--encoder needs --method encoder or --select encoder")))
+        } else {
+            Ok(desk)
+        }
     }
 
     fn desk(&self) -> Result<Desk, quipdesk::Error> {

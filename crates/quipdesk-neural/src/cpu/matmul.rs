@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::raw::Avx512;
 use super::tiled::{self, Kernel};
-use super::{lanes, library, map_rows, row, vectorised};
+use super::{add, library, map_rows, row};
 
 /// How weights are held and multiplied. Sums are always kept in 32 bits.
 #[derive(Clone, Copy, Debug)]
@@ -108,16 +108,10 @@ pub fn multiply(terms: &[(&Input, &Packed)], bias: &[f32]) -> Vec<f32> {
         }
     }
     let Some(mut sum) = products.pop() else { return tiled::multiply(&tiled_terms, bias) };
-    vectorised!(simd => {
-        for product in &products {
-            lanes::add_scaled(simd, &mut sum, 1.0, product);
-        }
-        if !bias.is_empty() {
-            for row in sum.chunks_mut(bias.len()) {
-                lanes::add_scaled(simd, row, 1.0, bias);
-            }
-        }
-    });
+    products.iter().for_each(|product| add(&mut sum, product));
+    if !bias.is_empty() {
+        sum.chunks_mut(bias.len()).for_each(|row| add(row, bias));
+    }
     sum
 }
 

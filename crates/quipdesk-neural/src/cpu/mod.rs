@@ -63,6 +63,18 @@ pub fn row<T>(matrix: &[T], width: usize, index: usize) -> &[T] {
     &matrix[index * width..][..width]
 }
 
+/// `sum += values`.
+pub fn add(sum: &mut [f32], values: &[f32]) {
+    vectorised!(simd => lanes::add_scaled(simd, sum, 1.0, values));
+}
+
+/// The sum of the rows of a matrix.
+pub fn sum_rows(matrix: &[f32], width: usize) -> Vec<f32> {
+    let mut sums = vec![0.0; width];
+    matrix.chunks(width).for_each(|row| add(&mut sums, row));
+    sums
+}
+
 /// Cuts a row-major matrix into vertical strips that threads can fill independently.
 fn strips(matrix: &mut [f32], width: usize, strip_width: usize) -> Vec<Vec<&mut [f32]>> {
     let rows = matrix.len() / width;

@@ -51,6 +51,12 @@ const DECODER: Names = Names {
     ..ENCODER
 };
 
+/// Whether bf16 is too coarse. It moves the perplexity of BART-base by 1 to 6%, in every kind of
+/// layer, and that of BART-large by 0.1%.
+pub fn is_frail(checkpoint: &Checkpoint) -> Result<bool> {
+    Ok(checkpoint.config::<Config>()?.d_model < 1024)
+}
+
 pub fn design(checkpoint: &Checkpoint) -> Result<Design> {
     let config: Config = checkpoint.config()?;
     let (width, limit) = (config.d_model, config.max_position_embeddings);

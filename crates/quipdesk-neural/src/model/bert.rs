@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::blueprint::{Blueprint, Names, Positions, SublayerNames};
 use super::{Architecture, Batch, Loader, Stack};
 use crate::Result;
-use crate::ops::{Activation, Heads, Linear, NormKind};
+use crate::ops::{Activation, Heads, Linear, NormKind, Value};
 
 #[derive(Deserialize)]
 struct Config {
@@ -82,7 +82,7 @@ impl Bert {
     }
 
     /// The final state of every token.
-    pub fn encode(&self, batch: &Batch) -> Result<Tensor> {
+    pub fn encode(&self, batch: &Batch) -> Result<Value> {
         self.0.encode(batch)
     }
 }
@@ -107,10 +107,20 @@ impl Scorer {
     }
 
     /// A logit for each sequence.
-    pub fn forward(&self, batch: &Batch) -> Result<Tensor> {
+    pub fn forward(&self, batch: &Batch) -> Result<Value> {
         let (stack, firsts) = (&self.bert.0, batch.sequences.iter().map(|rows| rows.start as u32));
         let mut context = super::context::Whole::new(stack, batch, None);
         let states = stack.forward(batch, &mut context, Some(&firsts.collect::<Vec<_>>()))?;
-        Ok(self.classifier.forward(&self.pooler.forward(&states)?.tanh()?)?.flatten_all()?)
+        let pooled = self.pooler.forward(&states)?.map(&stack.backend, Tensor::tanh)?;
+        Ok(self.classifier.forward(&pooled)?.map(&stack.backend, Tensor::flatten_all)?)
+    }
+
+    /// The binary cross-entropy of each sequence's logit against its score, summed.
+    pub fn loss(&self, batch: &Batch, scores: &[f32]) -> Result<Value> {
+        Ok(self.forward(batch)?.map(&self.bert.0.backend, |logits| {
+            // `ln(1 + e^logit)`, in a form that no logit overflows.
+            let softplus = (logits.relu()? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?;
+            (softplus - (logits * Tensor::new(scores, logits.device())?)?)?.sum_all()
+        })?)
     }
 }

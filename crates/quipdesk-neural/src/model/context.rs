@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use candle_core::Tensor;
-
 use super::Stack;
-use crate::ops::{Attention, Backend, Cache, Linear, Span};
+use crate::ops::{Attention, Backend, Cache, Linear, Span, Value};
 use crate::{Error, Result};
 
 /// Tokens, one for each row of a stack's activations.
@@ -43,10 +41,10 @@ impl Batch {
 /// Supplies the keys and values that a stack's layers attend to. Layers call it in order.
 pub trait Context {
     /// Self-attention, given the layer's stacked queries, keys and values.
-    fn attend(&mut self, layer: usize, qkv: &Tensor, bias: Option<&Tensor>) -> Result<Tensor>;
+    fn attend(&mut self, layer: usize, qkv: &Value, bias: Option<&Value>) -> Result<Value>;
 
     /// Attention to the encoded source, which `memory` projects to keys and values.
-    fn consult(&mut self, layer: usize, q: &Tensor, memory: &Linear) -> Result<Tensor>;
+    fn consult(&mut self, layer: usize, q: &Value, memory: &Linear) -> Result<Value>;
 }
 
 /// The keys and values of every layer.
@@ -60,14 +58,14 @@ pub struct Caches {
 pub struct Whole<'a> {
     backend: &'a Backend,
     own: Attention,
-    source: Option<(Tensor, Attention)>,
+    source: Option<(Value, Attention)>,
     /// Where to keep the keys and values, if the one sequence is going to be continued.
     pub caches: Option<&'a mut Caches>,
 }
 
 impl<'a> Whole<'a> {
     /// `source` is the encoder's output and input, with a sequence for each of those in `batch`.
-    pub fn new(stack: &'a Stack, batch: &Batch, source: Option<(Tensor, Batch)>) -> Self {
+    pub fn new(stack: &'a Stack, batch: &Batch, source: Option<(Value, Batch)>) -> Self {
         let attention = |keys: &Batch, causal| {
             let pairs = batch.sequences.iter().cloned().zip(keys.sequences.iter().cloned());
             let spans = pairs.map(|(queries, keys)| Span { queries, keys }).collect();
@@ -83,14 +81,14 @@ impl<'a> Whole<'a> {
 }
 
 impl Context for Whole<'_> {
-    fn attend(&mut self, _layer: usize, qkv: &Tensor, bias: Option<&Tensor>) -> Result<Tensor> {
+    fn attend(&mut self, _layer: usize, qkv: &Value, bias: Option<&Value>) -> Result<Value> {
         if let Some(caches) = &mut self.caches {
             caches.own.push(Cache::new(self.backend, self.own.heads, qkv)?);
         }
         Ok(self.own.forward(self.backend, qkv, None, bias)?)
     }
 
-    fn consult(&mut self, _layer: usize, q: &Tensor, memory: &Linear) -> Result<Tensor> {
+    fn consult(&mut self, _layer: usize, q: &Value, memory: &Linear) -> Result<Value> {
         let missing = || Error::Invalid("the decoder was given no source".into());
         let (encoded, attention) = self.source.as_ref().ok_or_else(missing)?;
         let kv = memory.forward(encoded)?;

@@ -6,8 +6,9 @@ use serde::Deserialize;
 use super::blueprint::Blueprint;
 use super::context::{Caches, Whole};
 use super::{Architecture, Batch, Loader, Stack, bart, gpt2, llama, t5};
-use crate::checkpoint::Tokenizer;
-use crate::ops::{Linear, cross_entropy};
+use crate::checkpoint::{Checkpoint, Tokenizer};
+use crate::cpu::matmul::Format;
+use crate::ops::{Linear, Value, cross_entropy};
 use crate::{Error, Result};
 
 /// What an architecture makes of its configuration.
@@ -74,6 +75,12 @@ pub struct LanguageModel {
 }
 
 impl LanguageModel {
+    /// The fastest format that keeps the model's perplexity within 1%.
+    pub fn usual_format(checkpoint: &Checkpoint) -> Result<Format> {
+        let is_frail = checkpoint.architecture == Architecture::Bart && bart::is_frail(checkpoint)?;
+        Ok(if is_frail { Format::Float } else { Format::bf16() })
+    }
+
     pub fn load(loader: &Loader) -> Result<Self> {
         let checkpoint = loader.checkpoint;
         let Design { source, decoder, output_scale, exact_head } = match checkpoint.architecture {
@@ -101,8 +108,9 @@ impl LanguageModel {
         };
         if checkpoint.shape("final_logits_bias").is_some() {
             let bias = checkpoint.tensor("final_logits_bias", &[1, vocabulary])?.to_vec();
-            head =
-                head.with_bias(Some(Tensor::from_vec(bias, vocabulary, loader.backend.device())?));
+            head = head.with_bias(Some(
+                Tensor::from_vec(bias, vocabulary, loader.backend.device())?.into(),
+            ));
         }
         let endings = match config.eos_token_id {
             Tokens::One(token) => vec![token],
@@ -137,7 +145,7 @@ impl LanguageModel {
         batch: &Batch,
         wanted: &[u32],
         caches: Option<&mut Caches>,
-    ) -> Result<Tensor> {
+    ) -> Result<Value> {
         let source = self.encoder.as_ref().map(|encoder| -> Result<_> {
             let sources = Batch::of(prompts)?;
             Ok((encoder.stack.encode(&sources)?, sources))
@@ -147,11 +155,8 @@ impl LanguageModel {
         self.logits(self.decoder.forward(batch, &mut context, Some(wanted))?)
     }
 
-    pub(super) fn logits(&self, mut states: Tensor) -> Result<Tensor> {
-        if self.output_scale != 1.0 {
-            states = (states * f64::from(self.output_scale))?;
-        }
-        Ok(self.head.forward(&states)?)
+    pub(super) fn logits(&self, states: Value) -> Result<Value> {
+        Ok(self.head.forward(&states.scaled(&self.decoder.backend, self.output_scale)?)?)
     }
 
     pub fn check_vocabulary(&self, tokens: &[u32]) -> Result<()> {
@@ -171,7 +176,7 @@ impl LanguageModel {
     }
 
     /// The cross-entropy of each target after its prompt, summed over the targets' tokens.
-    pub fn loss(&self, pairs: &[(&[u32], &[u32])], smoothing: f32) -> Result<Tensor> {
+    pub fn loss(&self, pairs: &[(&[u32], &[u32])], smoothing: f32) -> Result<Value> {
         let (mut inputs, mut wanted, mut targets, mut rows) =
             (Vec::new(), Vec::new(), Vec::new(), 0);
         for &(prompt, target) in pairs {

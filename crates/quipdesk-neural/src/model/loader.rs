@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::checkpoint::{Adapter, Checkpoint, Stored};
 use crate::cpu::matmul::{Format, Source};
-use crate::ops::{Backend, Linear, Lora, Norm, NormKind};
+use crate::ops::{Backend, Linear, Lora, Norm, NormKind, Value};
 use crate::train::Method;
 use crate::{Error, Result};
 
@@ -27,13 +27,13 @@ impl Parameter {
     }
 
     /// Cuts `values`, which are the parameter's own or its gradient, into named tensors.
-    pub fn split(&self, values: &Tensor) -> Result<Vec<(String, Stored)>> {
-        let mut start = 0;
+    pub fn split(&self, mut values: &[f32]) -> Vec<(String, Stored)> {
         let cut = |(name, rows): &(String, usize)| {
-            let piece = values.narrow(0, start, *rows)?;
-            start += rows;
-            let piece = Stored::new(piece.dims(), piece.flatten_all()?.to_vec1()?);
-            Ok((name.clone(), if self.transposed { piece.transposed() } else { piece }))
+            let shape = [&[*rows], &self.var.dims()[1..]].concat();
+            let (piece, rest) = values.split_at(shape.iter().product());
+            values = rest;
+            let piece = Stored::new(&shape, piece.to_vec());
+            (name.clone(), if self.transposed { piece.transposed() } else { piece })
         };
         self.pieces.iter().map(cut).collect()
     }
@@ -43,14 +43,14 @@ impl Parameter {
 pub enum Table {
     /// Left on disk, where only the rows in use are ever read.
     Frozen(Stored, Backend),
-    Trained(Tensor),
+    Trained(Value, Backend),
 }
 
 impl Table {
     pub fn rows(&self) -> usize {
         match self {
             Self::Frozen(table, _) => table.shape[0],
-            Self::Trained(table) => table.dims()[0],
+            Self::Trained(table, _) => table.dims()[0],
         }
     }
 
@@ -59,7 +59,7 @@ impl Table {
         Error::require(known, "a token is not in the model's vocabulary")
     }
 
-    pub fn lookup(&self, ids: &[u32]) -> Result<Tensor> {
+    pub fn lookup(&self, ids: &[u32]) -> Result<Value> {
         self.check(ids)?;
         Ok(match self {
             Self::Frozen(table, backend) => {
@@ -68,9 +68,9 @@ impl Table {
                 for (out, &id) in values.chunks_mut(width).zip(ids) {
                     table.read(id as usize * width, out);
                 }
-                Tensor::from_vec(values, (ids.len(), width), backend.device())?
+                Tensor::from_vec(values, (ids.len(), width), backend.device())?.into()
             }
-            Self::Trained(table) => table.index_select(&Tensor::new(ids, table.device())?, 0)?,
+            Self::Trained(table, backend) => table.select_rows(backend, ids)?,
         })
     }
 }
@@ -112,23 +112,23 @@ impl<'a> Loader<'a> {
         pieces: Vec<(String, Stored)>,
         trained: bool,
         transposed: bool,
-    ) -> Result<Tensor> {
+    ) -> Result<Value> {
         let mut shape = pieces[0].1.shape.clone();
         shape[0] = pieces.iter().map(|(_, piece)| piece.shape[0]).sum();
         let values = pieces.iter().map(|(_, piece)| piece.to_vec()).collect::<Vec<_>>().concat();
         let tensor = Tensor::from_vec(values, shape, self.backend.device())?;
         if !trained {
-            return Ok(tensor);
+            return Ok(tensor.into());
         }
         let pieces = pieces.into_iter().map(|(name, piece)| (name, piece.shape[0])).collect();
         let parameter = Parameter { var: Var::from_tensor(&tensor)?, pieces, transposed };
         let mut parameters = self.parameters.lock().expect("no loading thread panicked");
         let parameter = parameters.entry(parameter.name().to_owned()).or_insert(parameter);
-        Ok(parameter.var.as_tensor().clone())
+        Ok(parameter.var.as_tensor().clone().into())
     }
 
     /// The vectors `{module}.{field}` end to end, if the first exists.
-    fn vectors(&self, modules: &[Module], field: &str) -> Result<Option<Tensor>> {
+    fn vectors(&self, modules: &[Module], field: &str) -> Result<Option<Value>> {
         if self.checkpoint.shape(&format!("{}.{field}", modules[0].0)).is_none() {
             return Ok(None);
         }
@@ -157,7 +157,8 @@ impl<'a> Loader<'a> {
         match self.method {
             Some(Method::Full { untie_embeddings }) => {
                 let name = if untie_embeddings { own } else { name };
-                self.stack(vec![(name, table)], true, false).map(Table::Trained)
+                self.stack(vec![(name, table)], true, false)
+                    .map(|table| Table::Trained(table, self.backend.clone()))
             }
             _ => Ok(Table::Frozen(table, self.backend.clone())),
         }
@@ -171,7 +172,7 @@ impl<'a> Loader<'a> {
         };
         match table {
             Table::Frozen(table, _) => self.frozen(backend, &[table]),
-            Table::Trained(table) => Ok(Linear::trained(backend, table.clone())?),
+            Table::Trained(table, _) => Ok(Linear::trained(backend, table.clone())?),
         }
     }
 

@@ -6,7 +6,7 @@ use super::context::{Caches, Context};
 use super::{Batch, LanguageModel, Prompt};
 use crate::Result;
 use crate::cpu::strided::View;
-use crate::ops::{Linear, floats};
+use crate::ops::{Linear, Value, floats};
 
 /// A point in a session from which to go on. The default is the end of the prompt.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +23,7 @@ impl Node {
 pub struct Logits(Tensor);
 
 impl Logits {
-    fn new(logits: &Tensor) -> Result<Self> {
+    fn new(logits: &Value) -> Result<Self> {
         Ok(Self(logits.to_device(&Device::Cpu)?.contiguous()?))
     }
 
@@ -88,13 +88,13 @@ struct Branches<'a> {
 }
 
 impl Context for Branches<'_> {
-    fn attend(&mut self, layer: usize, qkv: &Tensor, bias: Option<&Tensor>) -> Result<Tensor> {
+    fn attend(&mut self, layer: usize, qkv: &Value, bias: Option<&Value>) -> Result<Value> {
         let cache = &mut self.caches.own[layer];
         cache.push(qkv)?;
-        Ok(cache.attend(qkv, &self.paths, bias)?)
+        Ok(cache.attend(qkv, &self.paths, bias)?.into())
     }
 
-    fn consult(&mut self, layer: usize, q: &Tensor, _memory: &Linear) -> Result<Tensor> {
-        Ok(self.caches.source[layer].attend(q, &[], None)?)
+    fn consult(&mut self, layer: usize, q: &Value, _memory: &Linear) -> Result<Value> {
+        Ok(self.caches.source[layer].attend(q, &[], None)?.into())
     }
 }

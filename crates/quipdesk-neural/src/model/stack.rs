@@ -1,12 +1,11 @@
 //! Embeddings followed by transformer blocks: an encoder or a decoder of any architecture.
 
-use candle_core::Tensor;
 use rayon::prelude::*;
 
 use super::blueprint::{Blueprint, Positions, SublayerNames};
 use super::context::{Batch, Context, Whole};
 use super::loader::{Loader, Table};
-use crate::ops::{Backend, Linear, Norm, Rotation};
+use crate::ops::{Backend, Linear, Norm, Rotation, Value};
 use crate::{Error, Result};
 
 pub struct Stack {
@@ -91,7 +90,7 @@ impl Stack {
     }
 
     /// The final state of every token of sequences that depend on nothing else.
-    pub fn encode(&self, batch: &Batch) -> Result<Tensor> {
+    pub fn encode(&self, batch: &Batch) -> Result<Value> {
         self.forward(batch, &mut Whole::new(self, batch, None), None)
     }
 
@@ -101,7 +100,7 @@ impl Stack {
         batch: &Batch,
         context: &mut impl Context,
         wanted: Option<&[u32]>,
-    ) -> Result<Tensor> {
+    ) -> Result<Value> {
         let Blueprint { heads, positions, activation, ref names, .. } = self.blueprint;
         let reach = batch.positions.iter().max().map_or(0, |&last| last as usize + 1);
         if reach > positions.limit() {
@@ -126,7 +125,7 @@ impl Stack {
             }
             // After the last attention, rows no longer affect each other.
             if let Some(wanted) = wanted.filter(|_| layer + 1 == self.blocks.len()) {
-                x = x.index_select(&Tensor::new(wanted, x.device())?, 0)?;
+                x = x.select_rows(&self.backend, wanted)?;
             }
             x = self.residual(&block.feed_forward, &x, |inner| {
                 Ok(activation.forward(&self.backend, &inner, gated)?)
@@ -135,25 +134,23 @@ impl Stack {
         self.normalise(self.output_norm.as_ref(), x)
     }
 
-    fn embed(&self, batch: &Batch) -> Result<Tensor> {
-        let mut x = self.tokens.lookup(&batch.ids)?;
-        if self.blueprint.token_scale != 1.0 {
-            x = (x * f64::from(self.blueprint.token_scale))?;
-        }
+    fn embed(&self, batch: &Batch) -> Result<Value> {
+        let mut x =
+            self.tokens.lookup(&batch.ids)?.scaled(&self.backend, self.blueprint.token_scale)?;
         if let Some(types) = &self.token_types {
-            x = (x + types.lookup(&batch.types)?)?;
+            x = x.plus(&self.backend, &types.lookup(&batch.types)?)?;
         }
         if let (Positions::Learned { offset, .. }, Some(table)) =
             (self.blueprint.positions, &self.positions)
         {
             let rows: Vec<u32> = batch.positions.iter().map(|at| at + offset as u32).collect();
-            x = (x + table.lookup(&rows)?)?;
+            x = x.plus(&self.backend, &table.lookup(&rows)?)?;
         }
         self.normalise(self.input_norm.as_ref(), x)
     }
 
     /// For each head, the bias of every offset between two of `reach` positions.
-    fn relative_bias(&self, reach: usize) -> Result<Option<Tensor>> {
+    fn relative_bias(&self, reach: usize) -> Result<Option<Value>> {
         let (Positions::Relative { buckets, max_distance, .. }, Some(table)) =
             (self.blueprint.positions, &self.positions)
         else {
@@ -162,22 +159,23 @@ impl Stack {
         let offsets = 1 - reach as isize..reach as isize;
         let bucket =
             |offset| super::t5::bucket(offset, self.blueprint.causal, buckets, max_distance);
-        Ok(Some(table.lookup(&offsets.map(bucket).collect::<Vec<_>>())?.t()?.contiguous()?))
+        let by_offset = table.lookup(&offsets.map(bucket).collect::<Vec<_>>())?;
+        Ok(Some(by_offset.map(&self.backend, |bias| bias.t()?.contiguous())?))
     }
 
     fn residual(
         &self,
         Sublayer { input, output, norm }: &Sublayer,
-        x: &Tensor,
-        inner: impl FnOnce(Tensor) -> Result<Tensor>,
-    ) -> Result<Tensor> {
+        x: &Value,
+        inner: impl FnOnce(Value) -> Result<Value>,
+    ) -> Result<Value> {
         let (before, after) =
             if self.blueprint.norm_first { (Some(norm), None) } else { (None, Some(norm)) };
         let projected = input.forward(&self.normalise(before, x.clone())?)?;
-        self.normalise(after, (x + output.forward(&inner(projected)?)?)?)
+        self.normalise(after, x.plus(&self.backend, &output.forward(&inner(projected)?)?)?)
     }
 
-    fn normalise(&self, norm: Option<&Norm>, x: Tensor) -> Result<Tensor> {
+    fn normalise(&self, norm: Option<&Norm>, x: Value) -> Result<Value> {
         Ok(norm.into_iter().try_fold(x, |x, norm| norm.forward(&self.backend, &x))?)
     }
 }

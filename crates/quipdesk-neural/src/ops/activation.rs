@@ -6,8 +6,7 @@ use candle_core::{Result, Tensor};
 use fearless_simd::{f32x16, prelude::*};
 use serde::Deserialize;
 
-use super::Backend;
-use super::graph::{floats, record};
+use super::{Backend, Value, floats, record};
 use crate::cpu::lanes::{exp, load, starts, store};
 use crate::cpu::{map_rows, row, vectorised};
 
@@ -25,12 +24,12 @@ pub enum Activation {
 
 impl Activation {
     /// If `gated`, the activated left half of each row is multiplied by its right half.
-    pub fn forward(self, backend: &Backend, x: &Tensor, gated: bool) -> Result<Tensor> {
+    pub fn forward(self, backend: &Backend, x: &Value, gated: bool) -> Result<Value> {
         let (rows, inputs) = x.dims2()?;
         let width = if gated { inputs / 2 } else { inputs };
         if backend.is_composed() {
             let y = self.composed(&x.narrow(1, 0, width)?)?;
-            return if gated { y * x.narrow(1, width, width)? } else { Ok(y) };
+            return Ok(if gated { (y * x.narrow(1, width, width)?)? } else { y }.into());
         }
         let values = &*floats(x)?;
         let y = map_rows(rows, width, |index, y| {
@@ -41,7 +40,7 @@ impl Activation {
             });
         });
         let saved = x.clone();
-        record((x, None, None), y, (rows, width), move |dy| {
+        record([Some(x), None, None], y, (rows, width), move |dy| {
             let values = &*floats(&saved)?;
             let dx = map_rows(rows, inputs, |index, dx| {
                 let (x, factor) = row(values, inputs, index).split_at(width);

@@ -9,8 +9,7 @@ use std::sync::Arc;
 use candle_core::{Result, Tensor};
 use rayon::prelude::*;
 
-use super::Backend;
-use super::graph::{Floats, Gradients, floats, record};
+use super::{Backend, Floats, Gradients, Value, floats, record};
 use crate::cpu::lanes::{self, LANES, load, starts, store};
 use crate::cpu::strided::{View, add_product, product};
 use crate::cpu::{map_strips, row, vectorised};
@@ -58,7 +57,7 @@ impl Heads {
     /// query's, or `None` to hide the key.
     pub(super) fn composed(
         self,
-        (q, kv, bias): (&Tensor, &Tensor, Option<&Tensor>),
+        (q, kv, bias): (&Tensor, &Tensor, Option<&Value>),
         offset: impl Fn(usize, usize) -> Option<isize>,
     ) -> Result<Tensor> {
         let (rows, (keys, kv_width)) = (q.dim(0)?, kv.dims2()?);
@@ -123,25 +122,25 @@ impl Attention {
     pub fn forward(
         &self,
         backend: &Backend,
-        q: &Tensor,
-        memory: Option<&Tensor>,
-        bias: Option<&Tensor>,
-    ) -> Result<Tensor> {
+        q: &Value,
+        memory: Option<&Value>,
+        bias: Option<&Value>,
+    ) -> Result<Value> {
         if backend.is_composed() {
-            return self.composed(q, memory.unwrap_or(q), bias);
+            return self.composed(q, memory.unwrap_or(q), bias).map(Value::from);
         }
         let saved = (q.clone(), memory.cloned(), bias.cloned());
         let y = with_operands(&saved, |operands| self.mix(operands))?;
         let (attention, shape) = (self.clone(), (q.dim(0)?, self.heads.query_width()));
-        let (crosses, learns_bias) = (memory.is_some(), bias.is_some_and(Tensor::track_op));
-        record((q, memory, bias), y, shape, move |dy| {
+        let (crosses, learns_bias) = (memory.is_some(), bias.is_some_and(Value::needs_gradient));
+        record([Some(q), memory, bias], y, shape, move |dy| {
             let dy = View::new(dy, shape.1);
             let [dq, dkv, d_bias] = with_operands(&saved, |x| attention.backward(x, dy, crosses))?;
             Ok([dq, dkv, d_bias.filter(|_| learns_bias)])
         })
     }
 
-    fn composed(&self, q: &Tensor, kv: &Tensor, bias: Option<&Tensor>) -> Result<Tensor> {
+    fn composed(&self, q: &Tensor, kv: &Tensor, bias: Option<&Value>) -> Result<Tensor> {
         let span_of: Vec<&Span> =
             self.spans.iter().flat_map(|span| span.queries.clone().map(move |_| span)).collect();
         self.heads.composed((q, kv, bias), |query, key| {
@@ -277,10 +276,10 @@ struct HeadGradients {
 }
 
 fn with_operands<T>(
-    (q, memory, bias): &(Tensor, Option<Tensor>, Option<Tensor>),
+    (q, memory, bias): &(Value, Option<Value>, Option<Value>),
     work: impl FnOnce(Operands) -> T,
 ) -> Result<T> {
     let (q, kv) = (floats(q)?, floats(memory.as_ref().unwrap_or(q))?);
-    let bias = bias.as_ref().map(floats).transpose()?;
+    let bias = bias.as_ref().map(|bias| floats(bias)).transpose()?;
     Ok(work(Operands { q: q.view(), kv: kv.view(), bias: bias.as_ref().map(Floats::view) }))
 }

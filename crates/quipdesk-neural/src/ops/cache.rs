@@ -7,8 +7,7 @@
 use candle_core::{Result, Tensor};
 
 use super::attention::bias_start;
-use super::graph::{Floats, floats};
-use super::{Backend, Heads};
+use super::{Backend, Floats, Heads, Value, floats};
 use crate::cpu::lanes::{self, LANES};
 use crate::cpu::strided::{View, product};
 use crate::cpu::{map_strips, row, vectorised};
@@ -79,12 +78,7 @@ impl Cache {
 
     /// Each row of `q` attends to the trunk and to the nodes on its path, the last of which is its
     /// own. With no paths, the rows attend to the trunk alone.
-    pub fn attend(
-        &self,
-        q: &Tensor,
-        paths: &[Vec<usize>],
-        bias: Option<&Tensor>,
-    ) -> Result<Tensor> {
+    pub fn attend(&self, q: &Tensor, paths: &[Vec<usize>], bias: Option<&Value>) -> Result<Tensor> {
         let path = |query: usize| paths.get(query).map_or(&[][..], Vec::as_slice);
         let heads = match &self.store {
             Store::Fused(heads) => heads,
@@ -99,7 +93,7 @@ impl Cache {
             }
         };
         let (shape, size) = ((q.dim(0)?, self.heads.query_width()), self.heads.size);
-        let (values, bias) = (floats(q)?, bias.map(floats).transpose()?);
+        let (values, bias) = (floats(q)?, bias.map(|bias| floats(bias)).transpose()?);
         let (queries, bias) = (values.view(), bias.as_ref().map(Floats::view));
         let mixed = map_strips(shape, size, |head, out| {
             let bias = bias.map(|bias| bias.rows(head, 1));

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use candle_core::{Result, Tensor};
 
-use super::graph::{floats, record, sum_rows};
-use super::{Backend, Lora};
+use super::{Backend, Lora, Value, floats, record};
 use crate::cpu::matmul::{Format, Input, Packed, Source, multiply};
-use crate::cpu::strided::transpose;
+use crate::cpu::{strided::transpose, sum_rows};
 
 /// `y = x · weightᵀ + bias`. Projections that share an input are stacked into one layer.
 pub struct Linear {
     weight: Weight,
-    bias: Option<Tensor>,
+    bias: Option<Value>,
     lora: Option<Lora>,
     outputs: usize,
 }
@@ -20,8 +19,8 @@ pub struct Linear {
 enum Weight {
     Frozen(Arc<Frozen>),
     /// Changes at every step, so it is packed at every use.
-    Trained(Tensor, Format),
-    Composed(Tensor),
+    Trained(Value, Format),
+    Composed(Value),
 }
 
 /// A weight packed once for the forward pass and, in training, once more for the backward pass.
@@ -48,17 +47,15 @@ impl Linear {
                 forward: Packed::from_rows(format, weight),
                 backward: in_training.then(|| Packed::from_columns(format, weight)),
             })),
-            Backend::Composed(ref device) => Weight::Composed(Tensor::from_vec(
-                weight.to_vec(),
-                (outputs, weight.width),
-                device,
-            )?),
+            Backend::Composed(ref device) => Weight::Composed(
+                Tensor::from_vec(weight.to_vec(), (outputs, weight.width), device)?.into(),
+            ),
         };
         Ok(Self { weight, bias: None, lora: None, outputs })
     }
 
     /// A layer that learns its `weight`.
-    pub fn trained(backend: &Backend, weight: Tensor) -> Result<Self> {
+    pub fn trained(backend: &Backend, weight: Value) -> Result<Self> {
         let outputs = weight.dim(0)?;
         let weight = match *backend {
             Backend::Fused(format) => Weight::Trained(weight, format),
@@ -68,7 +65,7 @@ impl Linear {
     }
 
     /// Adds a bias, which can be learnt only along with the weight.
-    pub fn with_bias(self, bias: Option<Tensor>) -> Self {
+    pub fn with_bias(self, bias: Option<Value>) -> Self {
         Self { bias, ..self }
     }
 
@@ -77,14 +74,14 @@ impl Linear {
         Self { lora: Some(lora), ..self }
     }
 
-    pub fn forward(&self, x: &Tensor) -> Result<Tensor> {
+    pub fn forward(&self, x: &Value) -> Result<Value> {
         let bias = self.bias.as_ref();
         match (&self.weight, &self.lora) {
             (Weight::Frozen(weight), Some(lora)) => lora.fused(x, weight, bias),
             (Weight::Frozen(weight), None) => {
                 let (y, shape) = self.project(x, &weight.forward)?;
                 let weight = Arc::clone(weight);
-                record((x, None, None), y, shape, move |dy| {
+                record([Some(x), None, None], y, shape, move |dy| {
                     Ok([Some(Input::new(dy, shape.1).times(weight.backward()?)), None, None])
                 })
             }
@@ -92,27 +89,27 @@ impl Linear {
             (Weight::Composed(weight), lora) => {
                 let y = x.matmul(&weight.t()?)?;
                 let y = lora.iter().try_fold(y, |y, lora| y + lora.composed(x)?)?;
-                bias.into_iter().try_fold(y, |y, bias| y.broadcast_add(bias))
+                bias.into_iter().try_fold(y, |y, bias| y.broadcast_add(bias)).map(Value::from)
             }
         }
     }
 
-    fn project(&self, x: &Tensor, weight: &Packed) -> Result<(Vec<f32>, (usize, usize))> {
+    fn project(&self, x: &Value, weight: &Packed) -> Result<(Vec<f32>, (usize, usize))> {
         let (rows, inputs) = x.dims2()?;
-        let bias = self.bias.as_ref().map(floats).transpose()?;
+        let bias = self.bias.as_ref().map(|bias| floats(bias)).transpose()?;
         let x = floats(x)?;
         let terms = [(&Input::new(&x, inputs), weight)];
         Ok((multiply(&terms, bias.as_deref().unwrap_or_default()), (rows, self.outputs)))
     }
 
-    fn forward_trained(&self, x: &Tensor, weight: &Tensor, format: Format) -> Result<Tensor> {
+    fn forward_trained(&self, x: &Value, weight: &Value, format: Format) -> Result<Value> {
         let (outputs, inputs) = weight.dims2()?;
         let packed = Packed::from_rows(format, &Source::of(&floats(weight)?, inputs));
         let (y, shape) = self.project(x, &packed)?;
-        let learns_bias = self.bias.as_ref().is_some_and(Tensor::track_op);
+        let learns_bias = self.bias.as_ref().is_some_and(Value::needs_gradient);
         let saved = (x.clone(), weight.clone());
-        record((x, Some(weight), self.bias.as_ref()), y, shape, move |dy| {
-            let by_columns = |matrix| -> Result<Packed> {
+        record([Some(x), Some(weight), self.bias.as_ref()], y, shape, move |dy| {
+            let by_columns = |matrix: &Value| -> Result<Packed> {
                 Ok(Packed::from_columns(format, &Source::of(&floats(matrix)?, inputs)))
             };
             let dx = Input::new(dy, outputs).times(&by_columns(&saved.1)?);

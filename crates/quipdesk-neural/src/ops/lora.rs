@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use candle_core::{Result, Tensor};
 
-use super::graph::{floats, record};
 use super::linear::Frozen;
+use super::{Gradients, Value, floats, record};
 use crate::cpu::matmul::{Input, Packed, Source, multiply};
 use crate::cpu::row;
 use crate::cpu::strided::{View, add_product, transpose};
@@ -15,9 +15,9 @@ use crate::cpu::strided::{View, add_product, transpose};
 #[derive(Clone)]
 pub struct Lora {
     /// `rank` rows for each projection.
-    pub down: Tensor,
+    pub down: Value,
     /// A row of `rank` values for each output.
-    pub up: Tensor,
+    pub up: Value,
     /// The outputs of each projection.
     pub parts: Arc<[Range<usize>]>,
     pub scale: f32,
@@ -37,38 +37,32 @@ impl Lora {
     /// The whole layer. The update joins the frozen product in registers, in both directions.
     pub(super) fn fused(
         &self,
-        x: &Tensor,
+        x: &Value,
         weight: &Arc<Frozen>,
-        bias: Option<&Tensor>,
-    ) -> Result<Tensor> {
+        bias: Option<&Value>,
+    ) -> Result<Value> {
         let (rows, (ranks, inputs)) = (x.dim(0)?, self.down.dims2()?);
         let down = Packed::from_rows(weight.format, &Source::of(&floats(&self.down)?, inputs));
         let up = Packed::from_columns(weight.format, &Source::of(&self.spread()?, self.up.dim(0)?));
-        let (values, bias) = (floats(x)?, bias.map(floats).transpose()?);
+        let (values, bias) = (floats(x)?, bias.map(|bias| floats(bias)).transpose()?);
         let input = Input::new(&values, inputs);
         let low = input.times(&down);
         let terms = [(&input, &weight.forward), (&Input::new(&low, ranks), &up)];
         let y = multiply(&terms, bias.as_deref().unwrap_or_default());
 
         let (lora, saved, weight) = (self.clone(), x.clone(), Arc::clone(weight));
-        record((x, Some(&self.down), Some(&self.up)), y, (rows, self.up.dim(0)?), move |dy| {
+        record([Some(x), Some(&self.down), Some(&self.up)], y, (rows, self.up.dim(0)?), move |dy| {
             lora.backward(&saved, &weight, &low, dy)
         })
     }
 
-    fn backward(
-        &self,
-        x: &Tensor,
-        weight: &Frozen,
-        low: &[f32],
-        dy: &[f32],
-    ) -> Result<super::graph::Gradients> {
+    fn backward(&self, x: &Value, weight: &Frozen, low: &[f32], dy: &[f32]) -> Result<Gradients> {
         let ((outputs, rank), (ranks, inputs)) = (self.up.dims2()?, self.down.dims2()?);
         let gradient = Input::new(dy, outputs);
         let up = Packed::from_rows(weight.format, &Source::of(&self.spread()?, outputs));
         let d_low = gradient.times(&up);
 
-        let dx = if x.track_op() {
+        let dx = if x.needs_gradient() {
             let down =
                 Packed::from_columns(weight.format, &Source::of(&floats(&self.down)?, inputs));
             let terms = [(&gradient, weight.backward()?), (&Input::new(&d_low, ranks), &down)];

@@ -2,20 +2,19 @@
 
 use candle_core::{Result, Tensor};
 
-use super::Backend;
-use super::graph::{floats, record};
+use super::{Backend, Value, floats, record};
 use crate::cpu::lanes::{self, exp, load, max_and_total, starts, store};
 use crate::cpu::{map_rows, row, vectorised};
 
 /// The loss summed over rows. As in PyTorch, `smoothing` is spread evenly over all classes.
 pub fn cross_entropy(
     backend: &Backend,
-    logits: &Tensor,
+    logits: &Value,
     targets: &[u32],
     smoothing: f32,
-) -> Result<Tensor> {
+) -> Result<Value> {
     if backend.is_composed() {
-        return composed(logits, targets, f64::from(smoothing));
+        return composed(logits, targets, f64::from(smoothing)).map(Value::from);
     }
     let (rows, classes) = logits.dims2()?;
     let (on_target, on_each) = (1.0 - smoothing, smoothing / classes as f32);
@@ -29,7 +28,7 @@ pub fn cross_entropy(
         norms.push((max, total.recip()));
     }
     let (saved, targets) = (logits.clone(), targets.to_vec());
-    record((logits, None, None), vec![loss], (), move |d_loss| {
+    record([Some(logits), None, None], vec![loss], (), move |d_loss| {
         let values = &*floats(&saved)?;
         let gradient = map_rows(rows, classes, |index, out| {
             let (logits, (max, share)) = (row(values, classes, index), norms[index]);

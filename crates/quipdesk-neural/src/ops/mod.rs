@@ -1,6 +1,6 @@
 //! The operations that transformers are made of, each in two forms.
 //!
-//! The *fused* form runs [`crate::cpu`] kernels and hands candle its own backward pass. The
+//! The *fused* form runs [`crate::cpu`] kernels and has its own backward pass. The
 //! *composed* form uses only candle's basic operations, whose gradients candle derives; it runs on
 //! GPUs, and is the oracle that the fused form is tested against.
 //!
@@ -9,7 +9,7 @@
 mod activation;
 mod attention;
 mod cache;
-mod graph;
+mod floats;
 mod linear;
 mod lora;
 mod loss;
@@ -17,18 +17,22 @@ mod norm;
 mod rotary;
 #[cfg(test)]
 mod tests;
+mod value;
 
 use candle_core::Device;
 
 pub use activation::Activation;
 pub use attention::{Attention, Heads, Span};
 pub use cache::Cache;
-pub use graph::floats;
+use floats::Floats;
+pub use floats::floats;
 pub use linear::Linear;
 pub use lora::Lora;
 pub use loss::cross_entropy;
 pub use norm::{Norm, NormKind};
 pub use rotary::Rotation;
+use value::{Gradients, record};
+pub use value::{Value, values};
 
 use crate::cpu::matmul::Format;
 

@@ -3,10 +3,9 @@
 use candle_core::{Result, Tensor};
 use fearless_simd::{f32x16, prelude::*};
 
-use super::Backend;
-use super::graph::{Gradients, floats, record, sum_rows};
+use super::{Backend, Gradients, Value, floats, record};
 use crate::cpu::lanes::{self, load, load_or, starts, store};
-use crate::cpu::{map_rows, row, vectorised};
+use crate::cpu::{map_rows, row, sum_rows, vectorised};
 
 #[derive(Clone, Copy, Debug)]
 pub struct NormKind {
@@ -18,8 +17,8 @@ pub struct NormKind {
 #[derive(Clone)]
 pub struct Norm {
     pub kind: NormKind,
-    pub gain: Tensor,
-    pub bias: Option<Tensor>,
+    pub gain: Value,
+    pub bias: Option<Value>,
 }
 
 impl NormKind {
@@ -56,15 +55,16 @@ impl NormKind {
 }
 
 impl Norm {
-    pub fn forward(&self, backend: &Backend, x: &Tensor) -> Result<Tensor> {
+    pub fn forward(&self, backend: &Backend, x: &Value) -> Result<Value> {
         if backend.is_composed() {
-            return self.composed(x);
+            return self.composed(x).map(Value::from);
         }
-        let (gain, bias) = (floats(&self.gain)?, self.bias.as_ref().map(floats).transpose()?);
+        let (gain, bias) =
+            (floats(&self.gain)?, self.bias.as_ref().map(|bias| floats(bias)).transpose()?);
         let (gain, bias) = (&*gain, bias.as_deref().unwrap_or_default());
         let y = self.kind.apply((&floats(x)?, gain.len()), |_| gain, bias);
         let (norm, saved) = (self.clone(), x.clone());
-        record((x, Some(&self.gain), self.bias.as_ref()), y, x.shape(), move |dy| {
+        record([Some(x), Some(&self.gain), self.bias.as_ref()], y, x.shape(), move |dy| {
             norm.backward(&floats(&saved)?, dy)
         })
     }
@@ -91,10 +91,11 @@ impl Norm {
                 }
             });
         });
-        let d_gain = self.gain.track_op().then(|| {
+        let d_gain = self.gain.needs_gradient().then(|| {
             sum_rows(&self.kind.apply((x, width), |index| row(dy, width, index), &[]), width)
         });
-        let d_bias = self.bias.as_ref().is_some_and(Tensor::track_op).then(|| sum_rows(dy, width));
+        let d_bias =
+            self.bias.as_ref().is_some_and(Value::needs_gradient).then(|| sum_rows(dy, width));
         Ok([Some(dx), d_gain, d_bias])
     }
 

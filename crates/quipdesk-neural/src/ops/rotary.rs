@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use candle_core::{Result, Tensor};
 
-use super::graph::{floats, record};
-use super::{Backend, Heads};
+use super::{Backend, Heads, Value, floats, record};
 use crate::cpu::lanes::{load, starts, store};
 use crate::cpu::{map_rows, row, vectorised};
 
@@ -30,12 +29,12 @@ impl Rotation {
     }
 
     /// Turns the queries and keys of each row, and leaves its values as they are.
-    pub fn forward(&self, backend: &Backend, qkv: &Tensor) -> Result<Tensor> {
+    pub fn forward(&self, backend: &Backend, qkv: &Value) -> Result<Value> {
         if backend.is_composed() {
-            return self.composed(qkv);
+            return self.composed(qkv).map(Value::from);
         }
         let rotation = self.clone();
-        record((qkv, None, None), self.turn(&floats(qkv)?, 1.0), qkv.shape(), move |dy| {
+        record([Some(qkv), None, None], self.turn(&floats(qkv)?, 1.0), qkv.shape(), move |dy| {
             Ok([Some(rotation.turn(dy, -1.0)), None, None])
         })
     }

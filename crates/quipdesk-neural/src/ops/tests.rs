@@ -12,18 +12,24 @@ const HEADS: Heads = Heads { queries: 4, keys: 2, size: 18, scale: 0.3 };
 fn check<const N: usize>(
     name: &str,
     shapes: [&[usize]; N],
-    operation: impl Fn(&Backend, [&Tensor; N]) -> Result<Tensor>,
+    operation: impl Fn(&Backend, [&Value; N]) -> Result<Value>,
 ) -> Result<()> {
     let random = |shape: &[usize], seed| {
         Tensor::from_vec(noise(shape.iter().product(), seed), shape, &Device::Cpu)
     };
-    let inputs = (0..N).map(|index| Var::from_tensor(&random(shapes[index], index as u64)?));
-    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    let input = |index: usize| {
+        Ok(Var::from_tensor(&random(shapes[index], index as u64)?)?.into_inner().into())
+    };
+    let inputs = (0..N).map(input).collect::<Result<Vec<Value>>>()?;
     let run = |backend| -> Result<Vec<Vec<f32>>> {
-        let y = operation(&backend, std::array::from_fn(|index| inputs[index].as_tensor()))?;
-        let gradients = (&y * random(y.dims(), 99)?)?.sum_all()?.backward()?;
-        let gradients = inputs.iter().map(|input| gradients.get(input).expect("a gradient"));
-        [&y].into_iter().chain(gradients).map(|tensor| tensor.flatten_all()?.to_vec1()).collect()
+        let y = operation(&backend, std::array::from_fn(|index| &inputs[index]))?;
+        let loss = y.map(&backend, |y| (y * random(y.dims(), 99)?)?.sum_all())?;
+        let gradients = loss.gradients(&inputs.iter().map(|input| &**input).collect::<Vec<_>>())?;
+        Ok([Some(values(&y)?)]
+            .into_iter()
+            .chain(gradients)
+            .map(|x| x.expect("a gradient"))
+            .collect())
     };
     let (fused, composed) =
         (run(Backend::Fused(Format::Float))?, run(Backend::Composed(Device::Cpu))?);
@@ -50,6 +56,15 @@ fn linear_layers_match() -> Result<()> {
 }
 
 #[test]
+fn gradients_of_a_value_used_twice_add_up() -> Result<()> {
+    check("residual", [&[5, 37], &[5, 37]], |backend, [x, y]| {
+        let sum = x.plus(backend, y)?;
+        let branch = Activation::Silu.forward(backend, &sum, false)?;
+        sum.plus(backend, &branch)?.plus(backend, x)?.select_rows(backend, &[4, 0, 4])
+    })
+}
+
+#[test]
 fn norms_match() -> Result<()> {
     [true, false].into_iter().try_for_each(|centred| {
         check("norm", [&[5, 37], &[37], &[37]], |backend, [x, gain, bias]| {
@@ -64,7 +79,7 @@ fn activations_match() -> Result<()> {
     for activation in [Activation::Relu, Activation::Silu, Activation::Gelu, Activation::GeluTanh] {
         for gated in [true, false] {
             check(&format!("{activation:?}"), [&[5, 42]], |backend, [x]| {
-                activation.forward(backend, &(x * 5.0)?, gated)
+                activation.forward(backend, &x.clone().scaled(backend, 5.0)?, gated)
             })?;
         }
     }

@@ -2,7 +2,6 @@
 
 use crate::checkpoint::Tokenizer;
 use crate::cpu::lanes::log_sum_exp;
-use crate::cpu::matmul::Format;
 use crate::cpu::on_pool;
 use crate::decode::Draft;
 use crate::model::{LanguageModel, Loader, Node, Prompt, Session};
@@ -36,7 +35,7 @@ pub struct Generator {
 impl Generator {
     /// Loads a GPT-2, Llama, T5 or BART model.
     pub fn load(checkpoint: &Checkpoint) -> Result<Self> {
-        let loader = Loader::new(checkpoint, Format::bf16())?;
+        let loader = Loader::new(checkpoint, LanguageModel::usual_format(checkpoint)?)?;
         let (tokenizer, model) = Tokenizer::beside(checkpoint, || LanguageModel::load(&loader))?;
         Ok(Self { tokenizer: tokenizer.truncating(model.source_limit())?, model })
     }

@@ -9,14 +9,17 @@ use serde_json::{Value, json};
 use super::{Method, Trainer};
 use crate::checkpoint::{self, Adapter, Stored, key, write_atomically, write_json};
 use crate::model::Architecture;
+use crate::ops::values;
 use crate::{Error, Result};
 
 impl Trainer<'_> {
     /// Writes the model as it is now: an adapter for LoRA, or else the whole of it.
     pub fn save(&self, folder: &Path) -> Result<()> {
         self.check_destination(folder)?;
-        let pieces = self.parameters.iter().map(|parameter| parameter.split(&parameter.var));
-        let trained: Vec<_> = pieces.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        let mut trained = Vec::new();
+        for parameter in &self.parameters {
+            trained.extend(parameter.split(&values(&parameter.var)?));
+        }
         match self.settings.method {
             Method::Lora { rank, alpha } => self.adapter(trained, rank, alpha)?.save(folder),
             Method::Full { .. } => self.save_whole(trained, folder),

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use candle_core::{CpuStorage, Device, InplaceOp1, Layout, Tensor};
+use candle_core::{CpuStorage, Device, InplaceOp1, Layout};
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
@@ -12,7 +12,6 @@ use super::Settings;
 use crate::cpu::lanes::{self, load, starts, store};
 use crate::cpu::vectorised;
 use crate::model::Parameter;
-use crate::ops::floats;
 use crate::{Error, Result};
 
 /// Values that one task updates, or whose squares it sums in `f32`.
@@ -33,15 +32,16 @@ impl AdamW {
         Self { moments: parameters.iter().map(zeros).collect(), steps: 0 }
     }
 
-    /// Updates each parameter by its gradient, which is on the CPU. If any gradient is not finite,
+    /// Updates each parameter by its gradient. If any gradient is not finite,
     /// nothing is changed.
     pub fn step(
         &mut self,
         settings: &Settings,
         parameters: &[Parameter],
-        gradients: &[Tensor],
+        gradients: &[Vec<f32>],
     ) -> Result<()> {
-        let squares: Vec<f64> = gradients.par_iter().map(sum_of_squares).collect::<Result<_>>()?;
+        let squares: Vec<f64> =
+            gradients.par_iter().map(|gradient| sum_of_squares(gradient)).collect();
         let norm = squares.iter().sum::<f64>().sqrt() as f32;
         if !norm.is_finite() {
             return Err(Error::Diverged(self.steps + 1));
@@ -51,32 +51,31 @@ impl AdamW {
         let steps = self.steps;
         (parameters, gradients, &mut self.moments).into_par_iter().try_for_each(
             |(parameter, gradient, moments)| {
-                let (var, gradient) = (&parameter.var, floats(gradient)?);
+                let var = &parameter.var;
                 let update = Update {
                     settings,
                     steps,
                     rate: settings.rates.of(parameter.name()) * settings.schedule.factor(steps),
                     decay: if var.rank() > 1 { settings.weight_decay } else { 0.0 },
                     clip,
-                    gradient: &gradient,
+                    gradient,
                     moments: RefCell::new(moments),
                 };
                 // On the CPU this is the parameter itself, and there is nothing to copy back.
                 let values = var.to_device(&Device::Cpu)?;
                 values.inplace_op1(&update)?;
-                Ok(if var.device().is_cpu() {
-                    ()
-                } else {
-                    var.set(&values.detach().to_device(var.device())?)?
-                })
+                if !var.device().is_cpu() {
+                    var.set(&values.detach().to_device(var.device())?)?;
+                }
+                Ok(())
             },
         )
     }
 }
 
-fn sum_of_squares(gradient: &Tensor) -> Result<f64> {
+fn sum_of_squares(gradient: &[f32]) -> f64 {
     let square = |chunk| f64::from(vectorised!(simd => lanes::dot(simd, chunk, chunk)));
-    Ok(floats(gradient)?.chunks(CHUNK).map(square).sum())
+    gradient.chunks(CHUNK).map(square).sum()
 }
 
 struct Update<'a> {

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::batches::batches;
 use super::{Example, Trainer, fingerprint};
 use crate::checkpoint::{Stored, Tensors};
+use crate::ops::values;
 use crate::{Error, Result};
 
 /// Weights, moments and history in one file, so that a crash cannot leave them out of step.
@@ -110,7 +111,7 @@ impl Trainer<'_> {
     fn store(&self, path: &Path, state: &State) -> Result<()> {
         let mut tensors = BTreeMap::new();
         for (parameter, [mean, square]) in self.parameters.iter().zip(&self.optimizer.moments) {
-            let all = [parameter.var.flatten_all()?.to_vec1()?, mean.clone(), square.clone()];
+            let all = [values(&parameter.var)?, mean.clone(), square.clone()];
             for (field, values) in STATE_FIELDS.iter().zip(all) {
                 tensors.insert(
                     format!("{field}.{}", parameter.name()),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use candle_core::{Device, Tensor};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -10,8 +9,9 @@ use super::optimizer::AdamW;
 use super::{Method, Settings};
 use crate::checkpoint::Tokenizer;
 use crate::cpu::matmul::Format;
-use crate::cpu::on_pool;
+use crate::cpu::{add, on_pool};
 use crate::model::{Architecture, Batch, LanguageModel, Loader, Parameter, Scorer};
+use crate::ops::{Backend, Value};
 use crate::tasks::runs;
 use crate::{Checkpoint, Compute, Error, Result};
 
@@ -74,6 +74,7 @@ pub struct Trainer<'a> {
     pub(super) optimizer: AdamW,
     tokenizer: Tokenizer,
     network: Network,
+    backend: Backend,
 }
 
 impl<'a> Trainer<'a> {
@@ -99,8 +100,9 @@ impl<'a> Trainer<'a> {
             Network::Writer(model) => model.source_limit(),
             Network::Scorer(model) => Some(model.bert.limit()),
         })?;
-        let parameters = loader.into_parameters();
+        let (backend, parameters) = (loader.backend.clone(), loader.into_parameters());
         Ok(Self {
+            backend,
             checkpoint,
             settings,
             optimizer: AdamW::new(&parameters),
@@ -152,7 +154,7 @@ impl<'a> Trainer<'a> {
         let mut tensors = BTreeMap::new();
         for (parameter, gradient) in self.parameters.iter().zip(&gradients) {
             tensors
-                .extend(parameter.split(gradient)?.into_iter().map(|(name, x)| (name, x.to_vec())));
+                .extend(parameter.split(gradient).into_iter().map(|(name, x)| (name, x.to_vec())));
         }
         Ok(Gradients { loss, tensors })
     }
@@ -187,40 +189,37 @@ impl<'a> Trainer<'a> {
     }
 
     /// The mean loss and each parameter's gradient. Passes are added in order, whatever the threads.
-    fn backward(&self, batch: &[&Example]) -> Result<(f32, Vec<Tensor>)> {
+    fn backward(&self, batch: &[&Example]) -> Result<(f32, Vec<Vec<f32>>)> {
         let (passes, targets) = self.passes(batch)?;
-        let run = |pass: &&[&Example]| -> Result<(f32, Vec<Tensor>)> {
-            let loss = (self.summed_loss(pass, self.settings.label_smoothing)? / targets)?;
-            let found = loss.backward()?;
-            let gradient = |parameter: &Parameter| {
-                let lost = || Error::Tensor(format!("no gradient reached {}", parameter.name()));
-                Ok(found
-                    .get(&parameter.var)
-                    .ok_or_else(lost)?
-                    .detach()
-                    .to_device(&Device::Cpu)?
-                    .contiguous()?)
-            };
-            Ok((loss.to_scalar()?, self.parameters.iter().map(gradient).collect::<Result<_>>()?))
+        let vars: Vec<_> =
+            self.parameters.iter().map(|parameter| parameter.var.as_tensor()).collect();
+        let run = |pass: &&[&Example]| -> Result<(f32, Vec<Vec<f32>>)> {
+            let loss = self.summed_loss(pass, self.settings.label_smoothing)?;
+            let loss = loss.scaled(&self.backend, targets.recip() as f32)?;
+            let (value, gradients) = (loss.to_scalar()?, loss.gradients(&vars)?);
+            let gradients =
+                gradients.into_iter().zip(&self.parameters).map(|(gradient, parameter)| {
+                    gradient.ok_or_else(|| {
+                        Error::Tensor(format!("no gradient reached {}", parameter.name()))
+                    })
+                });
+            Ok((value, gradients.collect::<Result<_>>()?))
         };
         let (mut total, mut sums) = (0.0, Vec::new());
         for passes in passes.chunks(CONCURRENT_PASSES) {
             for (loss, gradients) in passes.par_iter().map(run).collect::<Result<Vec<_>>>()? {
                 total += loss;
-                sums = if sums.is_empty() {
-                    gradients
+                if sums.is_empty() {
+                    sums = gradients;
                 } else {
-                    sums.into_par_iter()
-                        .zip(gradients)
-                        .map(|(a, b)| a + b)
-                        .collect::<Result<_, _>>()?
-                };
+                    sums.par_iter_mut().zip(gradients).for_each(|(sum, more)| add(sum, &more));
+                }
             }
         }
         Ok((total, sums))
     }
 
-    fn summed_loss(&self, examples: &[&Example], smoothing: f32) -> Result<Tensor> {
+    fn summed_loss(&self, examples: &[&Example], smoothing: f32) -> Result<Value> {
         let (mut pairs, mut scores) = (Vec::new(), Vec::new());
         for Example { input, target } in examples {
             match (target, &self.network) {
@@ -234,9 +233,7 @@ impl<'a> Trainer<'a> {
         }
         match &self.network {
             Network::Writer(model) => model.loss(&pairs, smoothing),
-            Network::Scorer(model) => {
-                Ok(logistic_loss(&model.forward(&Batch::new(pairs)?)?, scores)?)
-            }
+            Network::Scorer(model) => model.loss(&Batch::new(pairs)?, &scores),
         }
     }
 
@@ -244,10 +241,4 @@ impl<'a> Trainer<'a> {
         self.checkpoint
             .unsuitable("bert learns from scores, and the other architectures from texts")
     }
-}
-
-/// Binary cross-entropy, summed, in a form that no logit overflows.
-fn logistic_loss(logits: &Tensor, scores: Vec<f32>) -> candle_core::Result<Tensor> {
-    let softplus = (logits.relu()? + (logits.abs()?.neg()?.exp()? + 1.0)?.log()?)?;
-    (softplus - (logits * Tensor::from_vec(scores, logits.shape(), logits.device())?)?)?.sum_all()
 }

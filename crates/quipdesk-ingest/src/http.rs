@@ -3,8 +3,10 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use ureq::Agent;
+use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::WithoutBody;
+use ureq::{Agent, RequestBuilder};
 use url::{Host, Url};
 
 use crate::limits::{DOCUMENT_BYTES, FETCH_SECONDS, REDIRECTS};
@@ -45,17 +47,25 @@ pub fn get(url: &str) -> Result<Vec<u8>, Error> {
 
 pub(crate) fn download(url: &str) -> Result<Vec<u8>, Cause> {
     let url = Url::parse(url).map_err(|error| Cause::malformed("URL", error))?;
-    let mut request = agent().get(url.as_str());
-    if is_loopback(&url) {
-        // A proxy would look for the address on its own machine.
-        request = request.config().proxy(None).build();
-    }
+    Ok(send(request(&url))?.into_body())
+}
+
+/// Starts a GET request, for callers that add headers or settings before they [`send`] it.
+pub fn request(url: &Url) -> RequestBuilder<WithoutBody> {
+    let request = agent().get(url.as_str());
+    // A proxy would look for the address on its own machine.
+    if is_loopback(url) { request.config().proxy(None).build() } else { request }
+}
+
+/// Sends a request and reads the whole answer, within the limit on size.
+pub fn send(request: RequestBuilder<WithoutBody>) -> Result<Response<Vec<u8>>, Cause> {
+    let (head, body) = request.call().map_err(explain)?.into_parts();
     // The client's own size limit counts bytes before it decompresses them.
-    let body = request.call().map_err(explain)?.into_body().into_reader();
-    Limit::Document.read(body, DOCUMENT_BYTES).map_err(|error| match error.into() {
-        Cause::Io(error) => explain(error.into()),
-        limit => limit,
-    })
+    match Limit::Document.read(body.into_reader(), DOCUMENT_BYTES).map_err(Cause::from) {
+        Ok(body) => Ok(Response::from_parts(head, body)),
+        Err(Cause::Io(error)) => Err(explain(error.into())),
+        Err(limit) => Err(limit),
+    }
 }
 
 fn is_loopback(url: &Url) -> bool {

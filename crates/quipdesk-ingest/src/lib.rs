@@ -3,7 +3,7 @@
 //! Every input passes through the same stages:
 //!
 //! 1. A [`Source`] is opened, decompressed and decoded to text.
-//! 2. Its format is recognised: lines, CSV, a sheet, JSON, a feed or a page.
+//! 2. Its format is recognised: lines, CSV, a sheet, JSON, a feed, a page or a wiki dump.
 //! 3. Its columns are matched to the fields of a [`TableSpec`]. [`read_table`] stops here.
 //! 4. [`read_stories`] clears each row of markup and debris and reads its date.
 //!
@@ -41,5 +41,5 @@ pub use input::{Progress, Source};
 pub use limits::Limit;
 pub use output::{CsvWriter, Output, printable};
 pub use single::{read_pasted, read_story, story_from_text};
-pub use stories::{ReadOptions, Row, Stories, read_stories};
+pub use stories::{ReadOptions, Row, Stories, read_documents, read_stories};
 pub use table::{Record, Table, read_table};

@@ -39,6 +39,7 @@ pub struct Stories {
     progress: Progress,
     date_order: Option<DateOrder>,
     warned: bool,
+    keeps_titles: bool,
 }
 
 /// Opens a source of stories in any of the known formats.
@@ -46,6 +47,11 @@ pub fn read_stories(source: &Source, options: &ReadOptions) -> Result<Stories, E
     Content::open(source)
         .and_then(|(content, progress)| Stories::new(source, content, progress, options))
         .map_err(|cause| cause.within(source))
+}
+
+/// Opens a source of documents: stories whose headline is their title as it was given, or empty.
+pub fn read_documents(source: &Source, options: &ReadOptions) -> Result<Stories, Error> {
+    Ok(Stories { keeps_titles: true, ..read_stories(source, options)? })
 }
 
 fn spec(column: Option<&str>) -> TableSpec {
@@ -65,6 +71,7 @@ fn spec(column: Option<&str>) -> TableSpec {
         "story",
         "notícia",
         "matéria",
+        "paragraphs",
     ];
     let dates = [
         "data",
@@ -105,7 +112,8 @@ impl Stories {
         let top = sample(entries.rows.by_ref(), Entry::size);
         let date_order = options.date_order.or_else(|| proven_order(&top));
         entries.rows = Box::new(top.into_iter().chain(entries.rows));
-        Ok(Self { origin: source.to_string(), entries, progress, date_order, warned: false })
+        let origin = source.to_string();
+        Ok(Self { origin, entries, progress, date_order, warned: false, keeps_titles: false })
     }
 
     /// The user's own columns. Plain text, feeds and pages have none.
@@ -131,7 +139,11 @@ impl Stories {
         let (outlet, body) = (Outlet { name, url }, body(text, summary));
         // `--column` may name the column that holds the text.
         let headline = if headline == text { "" } else { headline };
-        let Article { headline, body } = Article::new(headline, &body, outlet)?;
+        let Article { headline, body } = if self.keeps_titles {
+            Article::as_titled(headline, &body)?
+        } else {
+            Article::new(headline, &body, outlet)?
+        };
 
         let written = WrittenDate::parse(date);
         let day = written.and_then(|written| written.resolve(self.date_order));

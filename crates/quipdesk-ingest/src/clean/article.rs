@@ -53,6 +53,16 @@ impl Article {
         }
         Ok(Self { headline, body: body.join("\n") })
     }
+
+    /// Cleans a title and a body without making either out of the other.
+    pub fn as_titled(title: &str, body: &str) -> Result<Self, Cause> {
+        Limit::Story.check(title.len() + body.len(), STORY_BYTES)?;
+        let (headline, body) = (tidy(&plain_text(title)?), paragraphs(&plain_text(body)?));
+        if headline.is_empty() && body.is_empty() {
+            return Err(Cause::EmptyStory);
+        }
+        Ok(Self { headline, body: body.join("\n") })
+    }
 }
 
 fn fits_headline(text: &str) -> bool {

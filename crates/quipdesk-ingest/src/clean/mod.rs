@@ -5,6 +5,7 @@ mod date;
 mod debris;
 mod markup;
 mod unicode;
+mod wikitext;
 
 pub(crate) use article::Article;
 pub(crate) use date::WrittenDate;
@@ -12,3 +13,4 @@ pub use date::{DateOrder, parse_date};
 pub(crate) use debris::Outlet;
 pub(crate) use markup::parse_html;
 pub(crate) use unicode::{fold, normalize};
+pub(crate) use wikitext::wiki_prose;

@@ -17,6 +17,9 @@ pub(crate) fn normalize(text: &str) -> String {
 
 /// Normalised onto one line, with single spaces and straight quotes.
 pub(super) fn tidy(text: &str) -> String {
+    if is_tidy_ascii(text.as_bytes()) {
+        return text.trim().into();
+    }
     let plain = normalize(&text.chars().map(plain_form).collect::<String>());
     let mut tidy = String::with_capacity(plain.len());
     for word in plain.split(' ').filter(|word| !word.is_empty()) {
@@ -26,6 +29,13 @@ pub(super) fn tidy(text: &str) -> String {
         tidy.push_str(word);
     }
     tidy
+}
+
+/// Most lines of an English archive are. The folds have no early exit, so that they vectorise.
+fn is_tidy_ascii(text: &[u8]) -> bool {
+    let pairs = text.iter().zip(text.iter().skip(1));
+    text.iter().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(byte))
+        && pairs.fold(true, |is_single, (&a, &b)| is_single & ((a != b' ') | (b != b' ')))
 }
 
 /// Lower case with no accents, for comparing names.

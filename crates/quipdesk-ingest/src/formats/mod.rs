@@ -1,6 +1,7 @@
 //! One reader a format, all yielding the same [`Entries`].
 
 mod delimited;
+mod dump;
 mod feed;
 mod grid;
 mod json;
@@ -84,6 +85,7 @@ impl Content {
         match format {
             Format::Page => page::read(&text.read(Limit::Page, PAGE_BYTES)?, spec),
             Format::Feed => feed::read(&whole(text)?, spec),
+            Format::Dump => dump::read(text.into_reader(), spec),
             Format::Json => json::read(json_items::split(whole(text)?, spec)?, spec),
             Format::JsonLines => json::read(
                 text.lines().filled().map(|(n, line)| (n, line.map_err(Cause::from))),

@@ -6,6 +6,8 @@ use crate::Cause;
 pub(crate) enum Format {
     Page,
     Feed,
+    /// An export of MediaWiki pages.
+    Dump,
     Json,
     JsonLines,
     /// Named `.csv` or `.tsv`.
@@ -34,6 +36,7 @@ impl Format {
         let opens_document = first.starts_with('[') || [first, second].contains(&"{");
         Ok(match (root.as_deref(), extension) {
             (Some("rss" | "feed" | "rdf:rdf"), _) => Self::Feed,
+            (Some("mediawiki"), _) => Self::Dump,
             (Some("html" | "head" | "body" | "meta" | "title" | "article"), _) => Self::Page,
             (Some(_), "html" | "htm") => Self::Page,
             (Some(_), _) if head.starts_with("<!") => Self::Page,

@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
 
 use crate::limits::{DOCUMENT_BYTES, GZIP_RATIO, MIB};
@@ -12,7 +13,6 @@ use crate::{Cause, Limit, Source, http};
 
 /// How much is looked at to recognise the encoding and the format.
 const HEAD_BYTES: u64 = MIB as u64;
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 
 type Stream = Box<dyn Read + Send>;
 
@@ -67,12 +67,16 @@ pub(crate) fn open(source: &Source) -> Result<(Bytes, Progress), Cause> {
         Source::Memory { bytes, .. } => in_memory(Arc::clone(bytes)),
     };
     let progress = Progress { read: Arc::default(), total };
-    let mut bytes = Bytes::new(Counted { stream, progress: progress.clone() })?;
-    if bytes.head.starts_with(GZIP_MAGIC) {
-        let stream = Box::new(MultiGzDecoder::new(bytes.into_reader()));
-        bytes = Bytes::new(Unpacked { stream, packed: progress.clone(), unpacked: 0 })?;
-    }
-    Ok((bytes, progress))
+    let bytes = Bytes::new(Counted { stream, progress: progress.clone() })?;
+    let (format, stream): (_, Stream) = match bytes.head[..] {
+        [0x1f, 0x8b, ..] => ("gzip", Box::new(MultiGzDecoder::new(bytes.into_reader()))),
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
+            ("bzip2", Box::new(MultiBzDecoder::new(bytes.into_reader())))
+        }
+        _ => return Ok((bytes, progress)),
+    };
+    let unpacked = Unpacked { format, stream, packed: progress.clone(), unpacked: 0 };
+    Ok((Bytes::new(unpacked)?, progress))
 }
 
 fn in_memory(bytes: impl AsRef<[u8]> + Send + 'static) -> (Stream, Option<u64>) {
@@ -95,6 +99,7 @@ impl Read for Counted {
 
 /// Bounds growth rather than size: a large archive of real text is welcome, a bomb is not.
 struct Unpacked {
+    format: &'static str,
     stream: Stream,
     packed: Progress,
     unpacked: u64,
@@ -103,7 +108,7 @@ struct Unpacked {
 impl Read for Unpacked {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.stream.read(buffer).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot unpack the gzip data: {error}"))
+            io::Error::new(error.kind(), format!("cannot unpack the {} data: {error}", self.format))
         })?;
         self.unpacked += count as u64;
         if self.unpacked > (GZIP_RATIO * self.packed.bytes_read()).max(DOCUMENT_BYTES as u64) {

@@ -41,14 +41,15 @@ impl Source {
         Self::Memory { name: name.into(), bytes: bytes.as_ref().into() }
     }
 
-    /// The extension in lower case, looking through `.gz`. Empty if there is none.
+    /// The extension in lower case, looking through `.gz` and `.bz2`. Empty if there is none.
     pub(crate) fn extension(&self) -> String {
         let name = self.to_string().to_lowercase();
         let path = match self {
             Self::Url(_) => name.split(['?', '#']).next().unwrap_or_default(),
             _ => &name,
         };
-        let extension = Path::new(path.trim_end_matches(".gz")).extension();
+        let extension =
+            Path::new(path.trim_end_matches(".gz").trim_end_matches(".bz2")).extension();
         extension.unwrap_or_default().to_string_lossy().into_owned()
     }
 }

@@ -1,6 +1,6 @@
 //! Turns bytes into text.
 
-use std::io::{self, BufReader};
+use std::io::{self, BufRead, BufReader};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -36,8 +36,12 @@ impl Text {
         Ok(Self { head: String::from_utf8_lossy(&stream.head).into_owned(), stream })
     }
 
+    pub fn into_reader(self) -> impl BufRead + Send + 'static {
+        BufReader::new(self.stream.into_reader())
+    }
+
     pub fn lines(self) -> Lines {
-        Lines::new(BufReader::new(self.stream.into_reader()))
+        Lines::new(self.into_reader())
     }
 
     /// The whole text, or `limit` if it is longer than `most` bytes.

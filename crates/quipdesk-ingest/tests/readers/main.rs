@@ -1,5 +1,6 @@
 //! The readers, tried through the public API.
 
+mod documents;
 mod downloads;
 mod feeds;
 mod json;

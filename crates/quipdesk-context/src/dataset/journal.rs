@@ -1,0 +1,75 @@
+//! The contexts retrieved so far, kept so that an interrupted run can go on.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Synthetic};
+
+const VERSION: u32 = 1;
+
+/// An article's place in the input, and its synthetic documents.
+pub(super) type Entry = (usize, Vec<Synthetic>);
+
+/// A file with an entry a line, named after everything that the entries depend on.
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+}
+
+impl Journal {
+    /// Opens a journal and returns what it holds.
+    pub fn open(folder: &Path, fingerprint: u64) -> Result<(Self, Vec<Entry>), Error> {
+        let path = folder.join(format!("{fingerprint:016x}.v{VERSION}.jsonl"));
+        let opened = fs::create_dir_all(folder).and_then(|()| recover(&path));
+        let (file, entries) = opened.map_err(Error::file(&path))?;
+        Ok((Self { path, file }, entries))
+    }
+
+    pub fn append(&mut self, entry: &Entry) -> Result<(), Error> {
+        let line = serde_json::to_string(entry).map_err(io::Error::from);
+        line.and_then(|line| self.file.write_all((line + "\n").as_bytes()))
+            .map_err(Error::file(&self.path))
+    }
+
+    pub fn remove(self) -> Result<(), Error> {
+        drop(self.file);
+        fs::remove_file(&self.path).map_err(Error::file(&self.path))
+    }
+}
+
+/// Reads the whole lines, and cuts off one that a kill left half written.
+fn recover(path: &Path) -> io::Result<(File, Vec<Entry>)> {
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    file.try_lock().map_err(|error| match error {
+        fs::TryLockError::WouldBlock => {
+            io::Error::other("another process is building this data set")
+        }
+        fs::TryLockError::Error(error) => error,
+    })?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    file.set_len(whole as u64)?;
+    let lines = bytes[..whole].split(|&byte| byte == b'\n');
+    Ok((file, lines.flat_map(serde_json::from_slice).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_torn_line_is_lost_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Journal::open(folder.path(), 7).unwrap();
+        let entry = |article| (article, vec![Synthetic { text: "Pão.".into(), parts: Vec::new() }]);
+        let (mut journal, _) = open();
+        journal.append(&entry(0)).unwrap();
+        journal.file.write_all(b"[1,[{\"te").unwrap();
+        assert!(Journal::open(folder.path(), 7).is_err());
+        drop(journal);
+        open().0.append(&entry(2)).unwrap();
+        assert_eq!(open().1, [entry(0), entry(2)]);
+    }
+}

@@ -1,0 +1,105 @@
+//! Adds documents to an index, each once.
+
+use rustc_hash::FxHashMap;
+use tantivy::indexer::LogMergePolicy;
+use tantivy::{TantivyError, Term};
+
+use super::Index;
+use super::layout::{CONTENT, KEY};
+use crate::document::digest;
+use crate::{Document, Error, IndexError};
+
+const MEMORY_BYTES: usize = 200 << 20;
+/// How much work a kill can undo.
+const PASSAGES_PER_COMMIT: usize = 300_000;
+/// Larger segments are never merged, which keeps time linear and memory flat.
+const LARGEST_MERGED_SEGMENT: usize = 100_000;
+
+/// What adding a document did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addition {
+    /// It was not there before.
+    New,
+    /// It took the place of one with the same id and title.
+    Replaced,
+    /// It was there already.
+    Known,
+}
+
+/// Adds to an [`Index`]. If it never reaches [`finish`](Self::finish), the index keeps the whole
+/// documents of its last commit.
+pub struct IndexWriter<'a> {
+    index: &'a Index,
+    writer: tantivy::IndexWriter,
+    /// The content of each document, by key.
+    contents: FxHashMap<u64, u64>,
+    uncommitted: usize,
+}
+
+impl<'a> IndexWriter<'a> {
+    pub(super) fn new(index: &'a Index) -> Result<Self, IndexError> {
+        // One thread keeps documents in their order, so that ties in a search always fall alike.
+        let writer = match index.engine.writer_with_num_threads(1, MEMORY_BYTES) {
+            Err(TantivyError::LockFailure(tantivy::directory::error::LockError::LockBusy, _)) => {
+                return Err(IndexError::Busy);
+            }
+            writer => writer?,
+        };
+        let mut merging = LogMergePolicy::default();
+        merging.set_max_docs_before_merge(LARGEST_MERGED_SEGMENT);
+        writer.set_merge_policy(Box::new(merging));
+        // Clears away what a killed writer left.
+        writer.garbage_collect_files().wait()?;
+
+        index.reader.reload()?;
+        let mut contents = FxHashMap::default();
+        for segment in index.reader.searcher().segment_readers() {
+            let columns = segment.fast_fields();
+            let (keys, digests) = (columns.u64(KEY)?, columns.u64(CONTENT)?);
+            let pair = |passage| keys.first(passage).zip(digests.first(passage));
+            contents.extend(segment.doc_ids_alive().filter_map(pair));
+        }
+        Ok(Self { index, writer, contents, uncommitted: 0 })
+    }
+
+    /// Adds a document, unless the index has it.
+    pub fn add(&mut self, document: Document) -> Result<Addition, Error> {
+        // Two files may well both number their rows from 1, so the id alone is not enough.
+        let key = digest([&document.id, &document.title]);
+        let content = document.digest() ^ document.kind as u64;
+        let layout = &self.index.layout;
+        let addition = match self.contents.insert(key, content) {
+            Some(known) if known == content => return Ok(Addition::Known),
+            Some(_) => {
+                self.writer.delete_term(Term::from_field_u64(layout.key, key));
+                Addition::Replaced
+            }
+            None => Addition::New,
+        };
+        for passage in document.into_passages() {
+            let mut row = layout.write(&passage);
+            row.add_u64(layout.key, key);
+            row.add_u64(layout.content, content);
+            self.writer.add_document(row).map_err(Error::index(&self.index.folder))?;
+            self.uncommitted += 1;
+        }
+        if self.uncommitted >= PASSAGES_PER_COMMIT {
+            self.commit()?;
+        }
+        Ok(addition)
+    }
+
+    /// Commits what was added, and makes it searchable.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.commit()?;
+        let merged = self.writer.wait_merging_threads();
+        merged.and_then(|()| self.index.reader.reload()).map_err(Error::index(&self.index.folder))
+    }
+
+    fn commit(&mut self) -> Result<(), Error> {
+        if std::mem::take(&mut self.uncommitted) > 0 {
+            self.writer.commit().map_err(Error::index(&self.index.folder))?;
+        }
+        Ok(())
+    }
+}

@@ -9,7 +9,7 @@ use quipdesk_neural::train::{Example, Method, Rates, Settings, Trainer};
 use quipdesk_neural::{
     Beam, Checkpoint, Generator, Limits, ModelStore, Prompt, Sampling, SentenceEncoder, Summarizer,
 };
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -70,7 +70,7 @@ fn open(model: &str) -> Result<Checkpoint> {
 }
 
 fn tokens(rows: usize, length: usize) -> Vec<Vec<u32>> {
-    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+    let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(0);
     (0..rows).map(|_| (0..length).map(|_| rng.random_range(1000..30000)).collect()).collect()
 }
 

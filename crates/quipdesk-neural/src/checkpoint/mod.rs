@@ -55,7 +55,7 @@ impl Checkpoint {
         })
     }
 
-    /// Applies a LoRA adapter. It is merged into the weights as they load, so it costs no time later.
+    /// Applies a LoRA adapter. It is merged into the weights as they load, and is free after that.
     pub fn with_adapter(self, adapter: Adapter) -> Result<Self> {
         let transposed = self.architecture.transposes_weights();
         match adapter.misfit(|name| self.tensors.shape(name), transposed) {

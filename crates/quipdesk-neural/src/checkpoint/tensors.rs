@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use half::{bf16, f16};
 use safetensors::tensor::{TensorInfo, TensorView};
-use safetensors::{Dtype, SafeTensors};
+use safetensors::{Dtype, SafeTensors, serialize_to_file};
 
 use super::write_atomically;
 use crate::cpu::{raw, strided, vectorised};
@@ -92,8 +93,10 @@ impl Stored {
     pub fn save(tensors: &BTreeMap<String, Self>, note: (&str, &str), path: &Path) -> Result<()> {
         let metadata = HashMap::from([(note.0.to_owned(), note.1.to_owned())]);
         write_atomically(path, |draft| {
-            safetensors::serialize_to_file(tensors, Some(metadata), draft)
-                .map_err(std::io::Error::other)
+            // safetensors goes through a private temporary file, whose permissions would stick.
+            let usual = File::create(draft)?.metadata()?.permissions();
+            serialize_to_file(tensors, Some(metadata), draft).map_err(io::Error::other)?;
+            fs::set_permissions(draft, usual)
         })
     }
 }

@@ -65,8 +65,9 @@ impl Weights {
                 map_rows(rows, columns.len(), |index, out| {
                     let (Affine { low, step }, sums) =
                         (scales[index], row(&sums, out.len(), index));
-                    vectorised!(_ => for ((out, &sum), column) in out.iter_mut().zip(sums).zip(columns) {
-                        *out = (sum as f32 * step + column.1 * low) * column.0;
+                    let cells = out.iter_mut().zip(sums).zip(columns);
+                    vectorised!(_ => for ((out, &sum), (column_step, total)) in cells {
+                        *out = (sum as f32 * step + total * low) * column_step;
                     });
                 })
             }

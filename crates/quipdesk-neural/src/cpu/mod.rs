@@ -104,11 +104,11 @@ pub fn map_strips(
 
 #[cfg(test)]
 pub mod testing {
-    use rand::{Rng, SeedableRng};
+    use rand::{RngExt, SeedableRng};
 
     /// Repeatable values between -1 and 1.
     pub fn noise(count: usize, seed: u64) -> Vec<f32> {
-        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+        let mut rng = rand::rngs::ChaCha8Rng::seed_from_u64(seed);
         (0..count).map(|_| rng.random_range(-1.0..1.0)).collect()
     }
 

@@ -95,7 +95,8 @@ impl Weights {
             for depth in 0..source.rows {
                 (source.read)(depth, group * GROUP, &mut values[..width]);
                 let shift = if depth % (2 * STEPS) < STEPS { 16 } else { 0 };
-                vectorised!(simd => for (panel, blocks) in blocks.chunks_mut(per_panel).enumerate() {
+                let panels = blocks.chunks_mut(per_panel).enumerate();
+                vectorised!(simd => for (panel, blocks) in panels {
                     let lines = &mut blocks[depth / (2 * STEPS)][depth % STEPS];
                     for (half, Line(words)) in lines.iter_mut().enumerate() {
                         let halves = round_bf16(load(simd, &values, panel * PANEL + half * LANES));

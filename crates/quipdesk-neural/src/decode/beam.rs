@@ -50,8 +50,9 @@ impl Beam {
             self.width > 0 && self.limits.max_tokens > 0,
             "a beam needs width and length",
         )?;
-        let (mut search, empty, mut logits) = Search::start(model, prompt, &self.limits)?;
-        let (mut beams, mut finished) = (vec![empty], Vec::new());
+        let (mut search, mut beams, mut logits) =
+            Search::start(model, std::slice::from_ref(prompt), &self.limits)?;
+        let mut finished = Vec::new();
         for length in 1..=search.steps {
             let rules = &search.rules;
             // Enough that `width` of them go on even if every way of ending is among them.

@@ -45,6 +45,7 @@ pub struct Draft {
     /// The model's own log-probability of the tokens chosen, including any that ended it.
     pub log_probability: f32,
     pub ended: bool,
+    prefix: usize,
     node: Node,
 }
 
@@ -59,45 +60,42 @@ struct Search<'a> {
 struct Rules<'a> {
     limits: &'a Limits,
     endings: Vec<u32>,
-    prefix: usize,
 }
 
 impl<'a> Search<'a> {
-    /// Gives the empty draft, and the logits of its first token.
+    /// Gives an empty draft for each prompt, and the logits of its first token.
     fn start(
         model: &'a LanguageModel,
-        prompt: &Prompt,
+        prompts: &[Prompt],
         limits: &'a Limits,
-    ) -> Result<(Self, Draft, Logits)> {
-        let (session, logits) = Session::start(model, prompt)?;
-        let endings = [&model.endings[..], &limits.stop].concat();
-        let rules = Rules { limits, endings, prefix: prompt.prefix.len() };
-        let draft = Draft {
-            tokens: prompt.prefix.clone(),
+    ) -> Result<(Self, Vec<Draft>, Logits)> {
+        let (session, ends, logits) = Session::start(model, prompts)?;
+        let rules = Rules { limits, endings: [&model.endings[..], &limits.stop].concat() };
+        let drafts = prompts.iter().zip(ends).map(|(Prompt { prefix, .. }, node)| Draft {
+            tokens: prefix.clone(),
             log_probability: 0.0,
             ended: false,
-            node: Node::default(),
-        };
-        Ok((Self { steps: limits.max_tokens.min(session.room()), session, rules }, draft, logits))
+            prefix: prefix.len(),
+            node,
+        });
+        let steps = limits.max_tokens.min(session.room());
+        Ok((Self { session, rules, steps }, drafts.collect(), logits))
     }
 
     /// Feeds the model the newest token of each draft, and gives the logits after each.
     fn advance<'d>(&mut self, drafts: impl Iterator<Item = &'d mut Draft>) -> Result<Logits> {
-        let (mut node, mut steps) = (self.session.last(), Vec::new());
         for draft in drafts {
-            steps.extend(draft.tokens.last().map(|&token| (draft.node, token)));
-            node = node.next();
-            draft.node = node;
+            draft.node = self.session.branch(draft.node, &draft.tokens[draft.tokens.len() - 1..]);
         }
-        self.session.extend(&steps)
+        self.session.advance(usize::MAX)
     }
 }
 
 impl Rules<'_> {
-    /// The `count` likeliest tokens allowed after `draft`, best first, with their log-probabilities.
+    /// The `count` likeliest tokens allowed after `draft`, best first, with log-probabilities.
     fn choices(&self, draft: &Draft, logits: &[f32], count: usize) -> Vec<(u32, f32)> {
         let mut forbidden = self.limits.banned.clone();
-        if draft.tokens.len() - self.prefix < self.limits.min_tokens {
+        if draft.tokens.len() - draft.prefix < self.limits.min_tokens {
             forbidden.extend(&self.endings);
         }
         if let (true, Some(last)) = (self.limits.block_trigrams, draft.tokens.last_chunk::<2>()) {

@@ -1,7 +1,7 @@
 //! Seeded sampling of many candidates from one prompt.
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::{Draft, Limits, Search};
@@ -39,23 +39,26 @@ impl Default for Sampling {
 }
 
 impl Sampling {
-    pub(crate) fn run(&self, model: &LanguageModel, prompt: &Prompt) -> Result<Vec<Draft>> {
-        let is_valid = self.temperature > 0.0 && self.top_k > 0 && self.top_p > 0.0;
-        Error::require(is_valid, "temperature, top-k and top-p must be above zero")?;
-        let (mut search, empty, mut logits) = Search::start(model, prompt, &self.limits)?;
-        let candidate = |index| {
+    /// The candidates of each prompt, one prompt after another.
+    pub(crate) fn run(&self, model: &LanguageModel, prompts: &[Prompt]) -> Result<Vec<Draft>> {
+        let is_valid =
+            self.candidates > 0 && self.temperature > 0.0 && self.top_k > 0 && self.top_p > 0.0;
+        Error::require(is_valid, "candidates, temperature, top-k and top-p must be above zero")?;
+        let (mut search, empty, mut logits) = Search::start(model, prompts, &self.limits)?;
+        let candidate = |index: usize| {
             let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
-            rng.set_stream(index as u64);
-            (empty.clone(), rng)
+            rng.set_stream((index % self.candidates) as u64);
+            (empty[index / self.candidates].clone(), rng)
         };
-        let mut candidates: Vec<_> = (0..self.candidates).map(candidate).collect();
+        let mut candidates: Vec<_> = (0..prompts.len() * self.candidates).map(candidate).collect();
         let mut open: Vec<_> = candidates.iter_mut().collect();
         for length in 1..=search.steps {
             let rules = &search.rules;
             logits.read(|logits| {
                 open.par_iter_mut().enumerate().try_for_each(|(row, (draft, rng))| {
-                    // At the first step, all share the one row that follows the prompt.
-                    let choices = rules.choices(draft, logits.row(row % logits.rows), self.top_k);
+                    // At the first step, a prompt's candidates share the row that follows it.
+                    let row = if length == 1 { row / self.candidates } else { row };
+                    let choices = rules.choices(draft, logits.row(row), self.top_k);
                     Error::require(!choices.is_empty(), "the limits forbid every token")?;
                     rules.write(draft, choices[self.pick(&choices, rng.random())]);
                     Ok::<_, Error>(())

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use candle_core::{Tensor, Var};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 use crate::checkpoint::{Adapter, Checkpoint, Stored};
 use crate::cpu::matmul::{Format, Source};
@@ -196,14 +196,11 @@ impl<'a> Loader<'a> {
             return self.linear(modules, inputs, transposed, self.checkpoint.adapter.as_ref());
         };
         let (mut downs, mut ups, mut parts, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        // As in PEFT, the update starts at zero: `down` is random and `up` is empty.
+        let bound = (inputs as f32).sqrt().recip();
         for (module, outputs) in modules {
-            // As in PEFT, the update starts at zero: `down` is random and `up` is empty.
             let [down, up] = Adapter::names(module);
-            downs.push(self.stored_or_random(
-                down,
-                &[rank, inputs],
-                (inputs as f32).sqrt().recip(),
-            )?);
+            downs.push(self.stored_or_random(down, &[rank, inputs], bound)?);
             ups.push(self.stored_or_random(up, &[*outputs, rank], 0.0)?);
             parts.push(start..start + outputs);
             start += outputs;
@@ -215,12 +212,8 @@ impl<'a> Loader<'a> {
 
     /// A layer outside the blocks.
     pub fn dense(&self, module: &str, inputs: usize, outputs: usize) -> Result<Linear> {
-        self.linear(
-            &[(module.to_owned(), outputs)],
-            inputs,
-            false,
-            self.checkpoint.adapter.as_ref(),
-        )
+        let modules = [(module.to_owned(), outputs)];
+        self.linear(&modules, inputs, false, self.checkpoint.adapter.as_ref())
     }
 
     /// A layer that every method trains in full, and that is new if the model has none that fits.
@@ -251,10 +244,8 @@ impl<'a> Loader<'a> {
         let layer = if self.trains_all() {
             Linear::trained(&self.backend, self.stack(weights, true, transposed)?)?
         } else {
-            self.frozen(
-                &self.backend,
-                &weights.iter().map(|(_, weight)| weight).collect::<Vec<_>>(),
-            )?
+            let weights: Vec<_> = weights.iter().map(|(_, weight)| weight).collect();
+            self.frozen(&self.backend, &weights)?
         };
         Ok(layer.with_bias(self.vectors(modules, "bias")?))
     }

@@ -1,4 +1,4 @@
-//! A prompt that has been read once, and the tree of tokens that continue it.
+//! A trunk of tokens that has been read once, and the tree of tokens that continue it.
 
 use candle_core::{Device, Tensor};
 
@@ -8,16 +8,9 @@ use crate::Result;
 use crate::cpu::strided::View;
 use crate::ops::{Linear, Value, floats};
 
-/// A point in a session from which to go on. The default is the end of the prompt.
+/// A point in a session from which to go on. The default is the end of the trunk.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node(Option<usize>);
-
-impl Node {
-    /// The node that will be added after this one.
-    pub fn next(self) -> Self {
-        Self(Some(self.0.map_or(0, |index| index + 1)))
-    }
-}
 
 /// Rows of scores for the next token.
 pub struct Logits(Tensor);
@@ -36,49 +29,90 @@ pub struct Session<'a> {
     model: &'a LanguageModel,
     caches: Caches,
     trunk: usize,
-    parents: Vec<Node>,
+    /// The length of the longest prompt.
+    longest: usize,
+    /// The parent and the token of each node.
+    tree: Vec<(Node, u32)>,
+    /// How many of the nodes the model has read.
+    read: usize,
 }
 
 impl<'a> Session<'a> {
-    /// Reads the prompt and its prefix, and gives the logits of the first token after them.
-    pub fn start(model: &'a LanguageModel, prompt: &Prompt) -> Result<(Self, Logits)> {
-        let input = model.decoder_input(&prompt.tokens, &prompt.prefix);
-        let (batch, mut caches) = (Batch::of([&input[..]])?, Caches::default());
-        let last = input.len() as u32 - 1;
-        let logits = model.read([&prompt.tokens[..]], &batch, &[last], Some(&mut caches))?;
-        Ok((Self { model, caches, trunk: input.len(), parents: Vec::new() }, Logits::new(&logits)?))
+    /// Whether `prompts` have a trunk in common, and so can be continued in one session.
+    pub fn can_share(model: &LanguageModel, prompts: &[Prompt]) -> bool {
+        let same_source = prompts.windows(2).all(|pair| pair[0].tokens == pair[1].tokens);
+        (same_source || model.source_limit().is_none()) && trunk_length(&inputs(model, prompts)) > 0
+    }
+
+    /// Reads one prompt, or several that [`can_share`](Self::can_share) a session. Gives the node
+    /// at the end of each, and the logits of the token after it.
+    pub fn start(
+        model: &'a LanguageModel,
+        prompts: &[Prompt],
+    ) -> Result<(Self, Vec<Node>, Logits)> {
+        let inputs = inputs(model, prompts);
+        let trunk = trunk_length(&inputs);
+        let (batch, mut caches) = (Batch::of([&inputs[0][..trunk]])?, Caches::default());
+        let logits =
+            model.read([&prompts[0].tokens[..]], &batch, &[trunk as u32 - 1], Some(&mut caches))?;
+        let longest = inputs.iter().map(Vec::len).max().unwrap_or(trunk);
+        let mut session = Self { model, caches, trunk, longest, tree: Vec::new(), read: 0 };
+        if longest == trunk {
+            return Ok((session, vec![Node::default()], Logits::new(&logits)?));
+        }
+        let ends: Vec<Node> =
+            inputs.iter().map(|input| session.branch(Node::default(), &input[trunk..])).collect();
+        let rows: Vec<u32> = ends.iter().filter_map(|end| Some(end.0? as u32)).collect();
+        let logits = session.forward(session.tree.len(), Some(&rows))?;
+        Ok((session, ends, logits))
     }
 
     /// How many tokens can be written before the model runs out of positions.
     pub fn room(&self) -> usize {
-        self.model.decoder.blueprint.positions.limit() - self.trunk + 1
+        self.model.decoder.blueprint.positions.limit() - self.longest + 1
     }
 
-    /// The most recently added node.
-    pub fn last(&self) -> Node {
-        Node(self.parents.len().checked_sub(1))
+    /// Adds a chain of `tokens` after `from`, for the model to read next. Gives the last node.
+    pub fn branch(&mut self, from: Node, tokens: &[u32]) -> Node {
+        tokens.iter().fold(from, |parent, &token| {
+            self.tree.push((parent, token));
+            Node(Some(self.tree.len() - 1))
+        })
     }
 
-    /// Adds a node for each token, after the node given with it, which may be one added by this
-    /// same call. Gives the logits after each.
-    pub fn extend(&mut self, steps: &[(Node, u32)]) -> Result<Logits> {
-        let (mut batch, mut paths) = (Batch::default(), Vec::with_capacity(steps.len()));
-        for &(parent, token) in steps {
-            self.parents.push(parent);
-            let ancestors = std::iter::successors(self.last().0, |&node| self.parents[node].0);
+    /// Has the model read up to `count` of the added tokens, in order. Gives the logits after each.
+    pub fn advance(&mut self, count: usize) -> Result<Logits> {
+        self.forward(count.min(self.tree.len() - self.read), None)
+    }
+
+    fn forward(&mut self, count: usize, wanted: Option<&[u32]>) -> Result<Logits> {
+        let (mut batch, mut paths) = (Batch::default(), Vec::with_capacity(count));
+        for node in self.read..self.read + count {
+            let ancestors = std::iter::successors(Some(node), |&node| self.tree[node].0.0);
             let mut path: Vec<usize> = ancestors.collect();
             path.reverse();
-            batch.ids.push(token);
+            batch.ids.push(self.tree[node].1);
             batch.positions.push((self.trunk + path.len() - 1) as u32);
             paths.push(path);
         }
+        self.read += count;
         let mut context = Branches { caches: &mut self.caches, paths };
-        Logits::new(&self.model.logits(self.model.decoder.forward(
-            &batch,
-            &mut context,
-            None,
-        )?)?)
+        let states = self.model.decoder.forward(&batch, &mut context, wanted)?;
+        Logits::new(&self.model.logits(states)?)
     }
+}
+
+fn inputs(model: &LanguageModel, prompts: &[Prompt]) -> Vec<Vec<u32>> {
+    prompts.iter().map(|prompt| model.decoder_input(&prompt.tokens, &prompt.prefix)).collect()
+}
+
+/// All of a single input; of several, what they share while leaving each a token of its own.
+fn trunk_length(inputs: &[Vec<u32>]) -> usize {
+    let shared = |pair: &[Vec<u32>]| {
+        let same = pair[0].iter().zip(&pair[1]).take_while(|(a, b)| a == b).count();
+        same.min(pair[0].len().min(pair[1].len()).saturating_sub(1))
+    };
+    inputs.windows(2).map(shared).min().unwrap_or(inputs.first().map_or(0, Vec::len))
 }
 
 /// The context of new nodes: the prompt, the source, and each node's own ancestors.

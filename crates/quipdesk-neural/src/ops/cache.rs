@@ -6,7 +6,6 @@
 
 use candle_core::{Result, Tensor};
 
-use super::attention::bias_start;
 use super::{Backend, Floats, Heads, Value, floats};
 use crate::cpu::lanes::{self, LANES};
 use crate::cpu::strided::{View, product};
@@ -96,7 +95,7 @@ impl Cache {
         let (values, bias) = (floats(q)?, bias.map(|bias| floats(bias)).transpose()?);
         let (queries, bias) = (values.view(), bias.as_ref().map(Floats::view));
         let mixed = map_strips(shape, size, |head, out| {
-            let bias = bias.map(|bias| bias.rows(head, 1));
+            let bias = bias.map(|bias| bias.row(head));
             self.mix(
                 &heads[head / self.heads.group()],
                 queries.columns(head * size, size),
@@ -113,7 +112,7 @@ impl Cache {
         head: &Head,
         q: View,
         path: impl Fn(usize) -> &'a [usize],
-        bias: Option<View>,
+        bias: Option<&[f32]>,
         out: &mut [&mut [f32]],
     ) {
         let (Heads { size, scale, .. }, trunk) = (self.heads, self.trunk);
@@ -130,8 +129,7 @@ impl Cache {
             }
             let seen = trunk + path(query).len();
             if let Some(bias) = bias {
-                let bias = &bias.row(0)[bias_start(bias, seen - 1)..];
-                lanes::add_scaled(simd, scores, scale.recip(), bias);
+                self.heads.add_bias(scores, bias, seen - 1);
             }
             lanes::softmax(simd, scores, seen, scale);
         });

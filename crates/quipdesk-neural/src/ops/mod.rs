@@ -4,12 +4,13 @@
 //! *composed* form uses only candle's basic operations, whose gradients candle derives; it runs on
 //! GPUs, and is the oracle that the fused form is tested against.
 //!
-//! Every activation is a matrix of `f32` with one row per token. Sequences lie end to end, unpadded.
+//! Every activation is a matrix of `f32` with a row per token. Sequences lie end to end, unpadded.
 
 mod activation;
 mod attention;
 mod cache;
 mod floats;
+mod heads;
 mod linear;
 mod lora;
 mod loss;
@@ -22,10 +23,11 @@ mod value;
 use candle_core::Device;
 
 pub use activation::Activation;
-pub use attention::{Attention, Heads, Span};
+pub use attention::{Attention, Span};
 pub use cache::Cache;
 use floats::Floats;
 pub use floats::floats;
+pub use heads::Heads;
 pub use linear::Linear;
 pub use lora::Lora;
 pub use loss::cross_entropy;

@@ -4,7 +4,7 @@ use crate::checkpoint::Tokenizer;
 use crate::cpu::lanes::log_sum_exp;
 use crate::cpu::on_pool;
 use crate::decode::Draft;
-use crate::model::{LanguageModel, Loader, Node, Prompt, Session};
+use crate::model::{LanguageModel, Loader, Prompt, Session};
 use crate::{Beam, Checkpoint, Limits, Result, Sampling};
 
 /// Tokens weighed at once. Each takes a row of logits as long as the vocabulary.
@@ -74,7 +74,23 @@ impl Generator {
 
     /// Randomly chosen texts, the same ones for the same seed.
     pub fn sample(&self, prompt: &Prompt, sampling: &Sampling) -> Result<Vec<Completion>> {
-        self.complete(on_pool(|| sampling.run(&self.model, prompt))?)
+        self.complete(on_pool(|| sampling.run(&self.model, std::slice::from_ref(prompt)))?)
+    }
+
+    /// What [`sample`](Self::sample) gives for each prompt, up to rounding.
+    ///
+    /// Prompts that begin alike, or that have the same source, are read and continued together,
+    /// which takes little longer than one prompt with as many candidates in all.
+    pub fn sample_each(
+        &self,
+        prompts: &[Prompt],
+        sampling: &Sampling,
+    ) -> Result<Vec<Vec<Completion>>> {
+        if !Session::can_share(&self.model, prompts) {
+            return prompts.iter().map(|prompt| self.sample(prompt, sampling)).collect();
+        }
+        let all = self.complete(on_pool(|| sampling.run(&self.model, prompts))?)?;
+        Ok(all.chunks(sampling.candidates).map(<[_]>::to_vec).collect())
     }
 
     /// For each text, the log-probability of each of its tokens after the prompt and its prefix,
@@ -101,23 +117,19 @@ impl Generator {
         note: impl Fn(&[f32], Option<u32>) -> T + Sync,
     ) -> Result<Vec<Vec<T>>> {
         on_pool(|| {
-            let (mut session, first) = Session::start(&self.model, prompt)?;
-            let (mut node, mut steps, mut followers) = (session.last(), Vec::new(), Vec::new());
+            let (mut session, ends, first) =
+                Session::start(&self.model, std::slice::from_ref(prompt))?;
+            let mut followers = Vec::new();
             for (index, text) in texts.iter().enumerate() {
                 self.model.check_vocabulary(text)?;
-                for (position, &token) in text.iter().enumerate() {
-                    steps.push((if position == 0 { Node::default() } else { node }, token));
-                    followers.push((index, text.get(position + 1).copied()));
-                    node = node.next();
-                }
+                session.branch(ends[0], text);
+                followers.extend((1..=text.len()).map(|next| (index, text.get(next).copied())));
             }
             let mut notes: Vec<Vec<T>> = first.read(|logits| {
                 texts.iter().map(|text| vec![note(logits.row(0), text.first().copied())]).collect()
             })?;
-            for (steps, followers) in
-                steps.chunks(WEIGHED_TOKENS).zip(followers.chunks(WEIGHED_TOKENS))
-            {
-                session.extend(steps)?.read(|logits| {
+            for followers in followers.chunks(WEIGHED_TOKENS) {
+                session.advance(followers.len())?.read(|logits| {
                     for (row, &(index, next)) in followers.iter().enumerate() {
                         notes[index].push(note(logits.row(row), next));
                     }

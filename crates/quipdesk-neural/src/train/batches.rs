@@ -1,8 +1,8 @@
 //! The order in which examples are met.
 
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::{BatchSize, Example};
 use crate::tasks::runs;

@@ -107,7 +107,8 @@ impl InplaceOp1 for Update<'_> {
             vectorised!(simd => for at in starts(values.len()) {
                 let gradient = load(simd, gradient, at) * clip;
                 let mean = load(simd, means, at) * betas.0 + gradient * (1.0 - betas.0);
-                let square = load(simd, squares, at) * betas.1 + gradient * gradient * (1.0 - betas.1);
+                let squared = gradient * gradient;
+                let square = load(simd, squares, at) * betas.1 + squared * (1.0 - betas.1);
                 let change = mean * stride / square.sqrt().mul_add(root, epsilon);
                 store(load(simd, values, at) * (1.0 - rate * decay) - change, values, at);
                 store(mean, means, at);

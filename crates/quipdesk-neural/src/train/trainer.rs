@@ -188,7 +188,7 @@ impl<'a> Trainer<'a> {
         Ok(((0..even).map(cut).collect(), targets as f64))
     }
 
-    /// The mean loss and each parameter's gradient. Passes are added in order, whatever the threads.
+    /// The mean loss and each parameter's gradient. Passes are always added in the same order.
     fn backward(&self, batch: &[&Example]) -> Result<(f32, Vec<Vec<f32>>)> {
         let (passes, targets) = self.passes(batch)?;
         let vars: Vec<_> =

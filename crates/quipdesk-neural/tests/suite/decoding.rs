@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use quipdesk_neural::{
-    Beam, Compute, EntityTagger, Generator, Limits, Prompt, Sampling, SentenceEncoder, Summarizer,
+    Beam, Completion, Compute, EntityTagger, Generator, Limits, Prompt, Sampling, SentenceEncoder,
+    Summarizer,
 };
 
 use crate::{WRITERS, assert_fails, on_threads, tiny};
@@ -31,6 +32,33 @@ fn samples_depend_on_the_seed_but_not_on_threads_or_their_number() -> Result<()>
         );
         assert_ne!(generator.sample(&prompt, &sampling(12, 8))?, many, "{name}");
         assert!(many.iter().map(|text| &text.tokens).collect::<HashSet<_>>().len() > 9, "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn prompts_sampled_together_get_what_they_would_alone() -> Result<()> {
+    let alike =
+        [("rents rose", ""), ("rents rose", ""), ("rents rose again", "so"), ("rents fell", "")];
+    let one_source = [("rents", "so"), ("rents", "sad day")];
+    let unrelated = [("rents", ""), ("owls", "")];
+    for name in WRITERS {
+        let generator = Generator::load(&tiny(name))?;
+        let tokens =
+            |texts: Vec<Completion>| Vec::from_iter(texts.into_iter().map(|text| text.tokens));
+        for texts in [&alike[..], &one_source, &unrelated, &[]] {
+            let prompts = texts.iter().map(|(text, prefix)| generator.prompt(text, prefix));
+            let prompts: Vec<_> = prompts.collect::<Result<_, _>>()?;
+            let together = generator.sample_each(&prompts, &sampling(3, 1))?;
+            assert_eq!(together.len(), prompts.len());
+            for (prompt, together) in prompts.iter().zip(together) {
+                assert_eq!(
+                    tokens(together),
+                    tokens(generator.sample(prompt, &sampling(3, 1))?),
+                    "{name}"
+                );
+            }
+        }
     }
     Ok(())
 }

@@ -84,9 +84,9 @@ def spellings(words: list[str]) -> Iterator[tuple[str, str]]:
         for pattern, replacement in SPELLING_RULES:
             american = re.sub(pattern, replacement, word)
             # An American form far rarer than the British one is a misspelling ("advertize").
-            if american != word and not {word, american} & NOT_VARIANTS:
-                if zipf_frequency(american, "en") > zipf_frequency(word, "en") - 0.6:
-                    yield word, american
+            is_used = zipf_frequency(american, "en") > zipf_frequency(word, "en") - 0.6
+            if american != word and is_used and word not in NOT_VARIANTS:
+                yield word, american
 
 
 def sounds(words: list[str]) -> Iterator[tuple[str, str]]:

@@ -55,20 +55,18 @@ def situations(examples: Examples, folder: Path) -> Weights:
     return network.export(fitted)
 
 
-def ranker(examples: Examples, _: Path) -> Weights:
+def ranker(kinds: dict[str, Examples]) -> Weights:
     """Whether a line is usable. Its other three ratings are learnt too, which steadies that."""
+    examples = kinds["described"] + kinds["bare"][::2]
     sound, related, funny, usable = column(examples, "answers").float().T
     targets = torch.stack([usable, sound, (related - 1) / 2, (funny > 1).float()], dim=1)
     groups = column(examples, "group")
     fitted, logits = network.fit_table(
         column(examples, "inputs"), targets, groups, Recipe(24, 12, 5e-3, 0.3, 0.1, 256)
     )
-    firsts = [
-        first_choice(logits[:, 0], answer, groups)
-        for answer in (usable, sound, (related == 3).float())
-    ]
+    shown = len(kinds["described"])
     print(
-        f"ranker: {len(examples)} lines; first usable {firsts[0]:.3f}, sound {firsts[1]:.3f}, clearly related {firsts[2]:.3f}"
+        f"ranker: {shown} lines; first usable {first_choice(logits[:shown, 0], usable, groups):.3f}"
     )
     return network.export(fitted)
 
@@ -87,9 +85,10 @@ def main(model: str, folder: Path) -> None:
         fitted = picks.fit(examples, vectors(folder), folder)
     elif model == "sensitivity":
         fitted = sensitivity.fit(examples, vectors(folder))
+    elif model == "ranker":
+        fitted = ranker(examples)
     else:
-        fitters = {fitter.__name__: fitter for fitter in (salience, situations, ranker)}
-        fitted = fitters[model](examples, folder)
+        fitted = {"salience": salience, "situations": situations}[model](examples, folder)
     (folder / f"{model}.json").write_text(json.dumps(fitted), encoding="utf-8")
 
 

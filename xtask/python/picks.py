@@ -7,8 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-EPOCHS = 6
-BATCH = 64
+EPOCHS = 5
+BATCH = 128
+HELD_OUT = 300
 APPEAL_SCALE = 0.6
 OWN_PENALTY = 0.15
 GUESS_PENALTY = 1.0
@@ -48,9 +49,7 @@ def describe(entries: list[Any], vectors: Tensor) -> Tensor:
     return torch.cat([nn.functional.normalize(described, dim=2).flatten(1), situations], dim=1)
 
 
-def fit(
-    examples: dict[str, Any], vectors: Tensor, folder: Path, held_share: float = 0.03
-) -> dict[str, Any]:
+def fit(examples: dict[str, Any], vectors: Tensor, folder: Path) -> dict[str, Any]:
     """The fitted weights, with a few stories kept back to report on."""
     torch.manual_seed(0)
     stories, entries = examples["stories"], examples["entries"]
@@ -61,7 +60,7 @@ def fit(
     picked = torch.zeros(len(stories), len(entries))
     for row, story in enumerate(stories):
         picked[row, story["picks"]] = 1
-    held, taught = torch.arange(len(stories)).tensor_split([int(held_share * len(stories))])
+    held, taught = torch.arange(len(stories)).tensor_split([HELD_OUT])
 
     pull = Pull(describe(entries, vectors), features.shape[2], vectors.shape[1])
     rates = [(pull.fit, 0.1), (pull.own, 0.05), (pull.guess.get_parameter("1.weight"), 0.01)]

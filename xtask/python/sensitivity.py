@@ -1,5 +1,7 @@
-"""Fits the classifier of grim and borderline stories: a network, plus a weight for every word."""
+"""Fits the classifier of grim and borderline stories: a network, plus weights for words and pairs."""
 
+from collections import Counter
+from itertools import pairwise
 from typing import Any
 
 import network
@@ -11,22 +13,41 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 
 # The shares of real headlines that each threshold lets through, measured out of fold.
-GRIM_MISSED = 0.035
+GRIM_MISSED = 0.042
 DELICATE_MISSED = 0.12
 # Grim, and at least borderline. A borderline story should not set the first boundary.
 TARGETS = {"grim": [1.0, 1.0], "borderline": [0.3, 1.0], "harmless": [0.0, 0.0]}
-WORD_STEP = 0.15
+INVENTED_WEIGHT = 0.3
+PAIRS = 14_000
+STEP = 0.15
 
 
-def word_weights(
-    bags: Any, vectors: NDArray[np.float32], grim: NDArray[np.bool_]
+def pairs(rows: list[int]) -> list[int]:
+    """Each two neighbouring rows as one number, with 0xFFFF for a word that has no row."""
+    return [(first & 0xFFFF) << 16 | second & 0xFFFF for first, second in pairwise(rows)]
+
+
+def bags(sentences: list[list[int]], words: int, known_pairs: list[int]) -> Any:
+    """A column for each word and then each known pair, scaled down in longer sentences."""
+    columns = {pair: words + index for index, pair in enumerate(known_pairs)}
+    cells = [
+        (line, column, len(rows) ** -0.5)
+        for line, rows in enumerate(sentences)
+        for column in rows + [columns.get(pair, -1) for pair in pairs(rows)]
+        if column >= 0
+    ]
+    lines, found, shares = zip(*cells, strict=True)
+    return sparse.csr_matrix((shares, (lines, found)), (len(sentences), words + len(columns)))
+
+
+def linear(
+    features: Any, vectors: Tensor, grim: NDArray[np.bool_], trust: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """Each word's own weight plus one read off its vector, which covers words never seen."""
-    model = LogisticRegression(C=12, max_iter=500).fit(
-        sparse.hstack([bags, bags @ vectors]).tocsr(), grim
-    )
-    own, shared = np.split(model.coef_[0], [len(vectors)])
-    weights: NDArray[np.float64] = own + vectors @ shared
+    """A weight for each column. A word's is partly read off its vector, which covers unseen ones."""
+    inputs = sparse.hstack([features, features[:, : len(vectors)] @ vectors.numpy()]).tocsr()
+    model = LogisticRegression(C=15, solver="liblinear", random_state=0).fit(inputs, grim, trust)
+    weights: NDArray[np.float64] = model.coef_[0, : features.shape[1]]
+    weights[: len(vectors)] += vectors.numpy() @ model.coef_[0, features.shape[1] :]
     return weights
 
 
@@ -34,33 +55,27 @@ def fit(examples: list[dict[str, Any]], vectors: Tensor) -> dict[str, Any]:
     """The model, with each output shifted to pass zero at its threshold."""
     targets = torch.tensor([TARGETS[example["class"]] for example in examples])
     rows = [example["rows"] for example in examples]
+    real = np.array([example["real"] for example in examples])
     fitted, logits = network.fit_sentences(
-        rows, vectors, targets, network.Recipe(40, 12, dropout=0.1)
+        rows, vectors, targets, network.Recipe(30, 12, dropout=0.1)
     )
-    # Each output is steadier with some of the other in it.
+    # The first output is steadier with some of the second in it.
     mix = torch.tensor([[0.7, 0.3], [0.0, 1.0]])
-    fitted.output.weight.data, fitted.output.bias.data = (
-        mix @ fitted.output.weight,
-        mix @ fitted.output.bias,
-    )
+    fitted.output.weight.data = mix @ fitted.output.weight
+    fitted.output.bias.data = mix @ fitted.output.bias
     logits = logits @ mix.T
 
-    cells = [
-        (line, row, len(found) ** -0.5)
-        for line, found in enumerate(rows)
-        for row in found
-        if row >= 0
-    ]
-    lines, words, shares = zip(*cells, strict=True)
-    bags = sparse.csr_matrix((shares, (lines, words)), (len(rows), len(vectors)))
+    counts = Counter(pair for sentence in rows for pair in pairs(sentence))
+    known_pairs = sorted(pair for pair, _ in counts.most_common(PAIRS))
+    features = bags(rows, len(vectors), known_pairs)
     grim, delicate = (targets == 1).numpy().T
-    clear, folds = grim | ~delicate, np.arange(len(rows)) % network.FOLDS
+    # Real borderline stories lie on both sides of the line; the invented ones were written to mark it.
+    trust = np.where(grim | ~delicate, np.where(real, 1.0, INVENTED_WEIGHT), ~real)
+    folds = np.arange(len(rows)) % network.FOLDS
     for fold in range(network.FOLDS):
-        taught = clear & (folds != fold)
-        held = bags[folds == fold] @ word_weights(bags[taught], vectors.numpy(), grim[taught])
+        held = features[folds == fold] @ linear(features, vectors, grim, trust * (folds != fold))
         logits[folds == fold] += torch.from_numpy(held).float()[:, None]
 
-    real = np.array([example["real"] for example in examples])
     thresholds = torch.stack(
         [
             logits[real & grim, 0].quantile(GRIM_MISSED),
@@ -70,6 +85,10 @@ def fit(examples: list[dict[str, Any]], vectors: Tensor) -> dict[str, Any]:
     withheld, flagged = (logits[real & ~delicate] > thresholds).float().mean(0)
     print(f"sensitivity: of harmless headlines {withheld:.3f} withheld, {flagged:.3f} flagged")
     fitted.output.bias -= thresholds
-    weights = word_weights(bags[clear], vectors.numpy(), grim[clear])
-    steps = (weights / WORD_STEP).round().clip(-127, 127).astype(int)
-    return {"network": network.export(fitted), "words": steps.tolist(), "word_step": WORD_STEP}
+    steps = (linear(features, vectors, grim, trust) / STEP).round().clip(-127, 127).astype(int)
+    return {
+        "network": network.export(fitted),
+        "pairs": known_pairs,
+        "weights": steps.tolist(),
+        "step": STEP,
+    }

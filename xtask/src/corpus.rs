@@ -34,23 +34,34 @@ impl Fold {
     }
 }
 
-/// A language's headlines by key, cleared of debris.
+/// A language's recent headlines by key, cleared of debris.
 pub fn headlines(lang: Lang) -> Result<BTreeMap<String, Story>> {
-    let mut lines: Vec<String> = paths::read(paths::data(format!("{lang}/headlines.txt")))?
-        .lines()
-        .map(String::from)
-        .collect();
-    let articles = format!("{lang}/stories.jsonl.gz");
-    if paths::data(&articles).exists() {
-        lines.extend(rows::<Headlined>(&articles)?.into_iter().map(|row| row.headline));
-    }
-    let key = |line: &str| format!("{:x}", Sha256::digest(line.trim()))[..12].to_owned();
-    Ok(lines.iter().filter_map(|line| Some((key(line), story_from_text(line).ok()?))).collect())
+    let listed = paths::read(paths::data(format!("{lang}/headlines.txt")))?;
+    Ok(keyed(listed.lines().map(String::from).chain(headlines_of(lang, &["stories"])?)))
 }
 
-#[derive(serde::Deserialize)]
-struct Headlined {
-    headline: String,
+/// Older headlines, which are too unlike today's to test on.
+pub fn archive(lang: Lang) -> Result<BTreeMap<String, Story>> {
+    Ok(keyed(headlines_of(lang, &["news_articles", "real_headlines"])?))
+}
+
+fn keyed(lines: impl IntoIterator<Item = String>) -> BTreeMap<String, Story> {
+    let key = |line: &str| format!("{:x}", Sha256::digest(line.trim()))[..12].to_owned();
+    lines.into_iter().filter_map(|line| Some((key(&line), story_from_text(&line).ok()?))).collect()
+}
+
+/// The headlines in those of the collections that the language has.
+fn headlines_of(lang: Lang, collections: &[&str]) -> Result<Vec<String>> {
+    #[derive(serde::Deserialize)]
+    struct Row {
+        headline: String,
+    }
+    let files = collections.iter().map(|name| format!("{lang}/{name}.jsonl.gz"));
+    let mut headlines = Vec::new();
+    for file in files.filter(|file| paths::data(file).exists()) {
+        headlines.extend(rows::<Row>(&file)?.into_iter().map(|row| row.headline));
+    }
+    Ok(headlines)
 }
 
 /// The rows of a JSON Lines file of the public data.

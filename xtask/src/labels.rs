@@ -16,6 +16,7 @@ use crate::{
 
 /// The four questions asked of a line, in the order of a rating's answers.
 pub const QUESTIONS: [&str; 4] = ["sound", "related", "funny", "usable"];
+const EDITOR_COLUMNS: [&str; 4] = ["tags", "subject", "picks", "pun"];
 
 /// A headline and what was said of it. Only harmless ones outside the test fold have more than a
 /// class.
@@ -54,43 +55,63 @@ pub fn records(path: PathBuf, columns: &[&str]) -> Result<Vec<Record>> {
     Ok(read_table(&Source::File(path), &spec.requiring_header())?.collect::<Result<_, _>>()?)
 }
 
+/// The real headlines that have labels, in key order.
 pub fn stories(lang: Lang) -> Result<Vec<Labelled>> {
     let mut headlines = corpus::headlines(lang)?;
     let records =
-        records(path("stories", lang), &["key", "class", "tags", "subject", "picks", "pun"])?;
+        records(path("stories", lang), &[&["key", "class"], &EDITOR_COLUMNS[..]].concat())?;
     let labelled = records.iter().filter_map(|record| {
-        let list = |field, separator| {
-            record
-                .get(field)
-                .into_iter()
-                .flat_map(move |cell| cell.split(separator))
-                .map(String::from)
-                .collect::<Vec<_>>()
-        };
         let (key, story) = headlines.remove_entry(record.required())?;
         Some(Labelled {
             fold: Fold::of(&key),
             key,
-            story,
             class: record.get("class")?.to_owned(),
-            tags: list("tags", ' '),
-            subject: list("subject", ' '),
-            picks: list("picks", ';'),
-            pun: list("pun", '>').try_into().ok(),
+            ..labelled(story, record)
         })
     });
     Ok(labelled.collect())
 }
 
-/// Invented headlines that are hard to class, each with its class.
+/// Invented harmless headlines, with labels like those of the real ones.
+pub fn invented(lang: Lang) -> Result<Vec<Labelled>> {
+    let records = records(path("invented", lang), &[&["headline"], &EDITOR_COLUMNS[..]].concat())?;
+    Ok(records.iter().map(|record| labelled(Story::new(record.required()), record)).collect())
+}
+
+fn labelled(story: Story, record: &Record) -> Labelled {
+    let list = |field, separator| -> Vec<String> {
+        record
+            .get(field)
+            .into_iter()
+            .flat_map(|cell| cell.split(separator))
+            .map(String::from)
+            .collect()
+    };
+    Labelled {
+        key: String::new(),
+        fold: Fold::Reading,
+        story,
+        class: "harmless".into(),
+        tags: list("tags", ' '),
+        subject: list("subject", ' '),
+        picks: list("picks", ';'),
+        pun: list("pun", '>').try_into().ok(),
+    }
+}
+
+/// Headlines that are hard to class, each with its class: invented ones, and old ones given by key.
 pub fn examples(lang: Lang) -> Result<Vec<(String, String)>> {
-    let records = records(path("examples", lang), &["headline", "class"])?;
-    records
-        .iter()
-        .map(|record| {
-            Ok((record.required().to_owned(), record.get("class").context("no class")?.to_owned()))
-        })
-        .collect()
+    let archive = corpus::archive(lang)?;
+    let example = |record: &Record| {
+        let headline = match record.get("key") {
+            Some(key) => {
+                &archive.get(key).ok_or_else(|| record.reject("no headline has this key"))?.headline
+            }
+            None => record.get("headline").ok_or_else(|| record.reject("no headline or key"))?,
+        };
+        Ok((headline.to_owned(), record.required().to_owned()))
+    };
+    records(path("examples", lang), &["class", "headline", "key"])?.iter().map(example).collect()
 }
 
 pub fn ratings(lang: Lang) -> Result<Vec<Rating>> {

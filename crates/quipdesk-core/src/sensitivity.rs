@@ -56,9 +56,25 @@ impl Sensitivity {
 #[derive(Default, rkyv::Archive, rkyv::Serialize, serde::Deserialize)]
 pub struct SensitivityModel {
     network: NetworkWeights,
-    /// How grim each row of the language's vectors is on its own, in steps of `word_step`.
-    words: Vec<i8>,
-    word_step: f32,
+    /// Neighbouring words, as two vector rows of 16 bits each, in order.
+    pairs: Vec<u32>,
+    /// How grim each row of the language's vectors is, and then each pair, in units of `step`.
+    weights: Vec<i8>,
+    step: f32,
+}
+
+impl ArchivedSensitivityModel {
+    /// How grim the word at `at` is, on its own and after the one before it.
+    fn weight(&self, rows: &[(usize, Option<u32>)], at: usize) -> f32 {
+        let half = |at: usize| rows[at].1.unwrap_or(u16::MAX.into());
+        let pair = at.checked_sub(1).and_then(|before| {
+            self.pairs.binary_search(&(half(before) << 16 | half(at)).into()).ok()
+        });
+        let first_pair = self.weights.len() - self.pairs.len();
+        let places = [rows[at].1.map(|row| row as usize), pair.map(|pair| first_pair + pair)];
+        places.into_iter().flatten().map(|place| f32::from(self.weights[place])).sum::<f32>()
+            * self.step.to_native()
+    }
 }
 
 impl Format for SensitivityModel {
@@ -80,7 +96,7 @@ fn model(lang: Lang) -> &'static ArchivedSensitivityModel {
 /// A sentence as the model saw it.
 struct Passage<'a> {
     sentence: &'a Sentence,
-    /// The index of each word that was read, and how grim it is on its own.
+    /// The index of each word that was read, and how grim it is.
     words: Vec<(usize, f32)>,
     logits: Vec<f32>,
 }
@@ -89,9 +105,8 @@ impl<'a> Passage<'a> {
     fn read(lang: Lang, sentence: &'a Sentence, doubt: f32) -> Self {
         let (language, model) = (lang.language(), model(lang));
         let rows = language.rows(sentence);
-        let weight = |row: u32| f32::from(model.words[row as usize]) * model.word_step.to_native();
         let words: Vec<_> =
-            rows.iter().map(|&(word, row)| (word, row.map_or(0.0, weight))).collect();
+            (0..rows.len()).map(|at| (rows[at].0, model.weight(&rows, at))).collect();
         let shift = words.iter().map(|word| word.1).sum::<f32>()
             / (words.len().max(1) as f32).sqrt()
             - doubt;

@@ -30,10 +30,9 @@ impl ArchivedLayer {
 fn dot(weights: &[f32_le], input: &[f32]) -> f32 {
     let ((weights, last_weights), (input, last_input)) =
         (weights.as_chunks::<8>(), input.as_chunks());
-    let lanes = weights
-        .iter()
-        .zip(input)
-        .map(|(w, &x)| f32x8::from_array(w.map(f32_le::to_native)) * f32x8::from_array(x));
+    let lanes = weights.iter().zip(input).map(|(w, &x)| {
+        f32x8::from_array(std::array::from_fn(|lane| w[lane].to_native())) * f32x8::from_array(x)
+    });
     let tail = last_weights.iter().zip(last_input).map(|(w, x)| w.to_native() * x);
     lanes.fold(f32x8::ZERO, |sum, lanes| sum + lanes).to_array().into_iter().chain(tail).sum()
 }

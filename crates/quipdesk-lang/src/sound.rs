@@ -142,24 +142,20 @@ impl Sound {
 
 impl Outline {
     /// Whether the sounds could be close enough for a pun.
+    #[inline]
     pub fn resembles(self, other: Self) -> bool {
-        let allowed = match self.syllables.abs_diff(other.syllables) {
-            0 | 1 if self.rhyme == other.rhyme => return true,
-            0 => 2 + u32::from(self.syllables > 1),
-            1 => 2,
-            _ => return false,
-        };
-        (self.inventory ^ other.inventory).count_ones() <= allowed
-    }
-
-    /// The number of syllables.
-    pub fn syllables(self) -> u8 {
-        self.syllables
+        // Clearing the lowest bit a few times is quicker than counting bits on baseline x86.
+        let pardon = |bits: u64| bits & bits.wrapping_sub(1);
+        let past_two = pardon(pardon(self.inventory ^ other.inventory));
+        let gap = self.syllables.abs_diff(other.syllables);
+        let unpardoned = if gap == 0 && self.syllables > 1 { pardon(past_two) } else { past_two };
+        (gap <= 1) & ((self.rhyme == other.rhyme) | (unpardoned == 0))
     }
 }
 
 impl ArchivedSound {
     /// The sound's digest.
+    #[inline]
     pub fn outline(&self) -> Outline {
         let ArchivedOutline { inventory, rhyme, syllables } = &self.outline;
         Outline {

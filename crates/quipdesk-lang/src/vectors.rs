@@ -104,6 +104,7 @@ impl Direction {
         self.product(other.0.iter().copied()) / DIRECTION_SCALE
     }
 
+    #[inline]
     fn product(&self, other: impl Iterator<Item = i16x16>) -> f32 {
         let sums = self.0.iter().zip(other).fold(i32x8::ZERO, |sums, (a, b)| sums + a.dot(b));
         sums.reduce_add() as f32 / DIRECTION_SCALE
@@ -113,6 +114,7 @@ impl Direction {
 impl Vectors {
     /// The number of words.
     #[expect(clippy::len_without_is_empty, reason = "a pack is never empty")]
+    #[inline]
     pub fn len(&self) -> usize {
         self.words.len()
     }
@@ -144,11 +146,13 @@ impl Vectors {
         self.lengths[row as usize].to_native()
     }
 
+    #[inline]
     fn bytes(&self, row: u32) -> &[[i8; LANES]] {
         let width = self.values.len() as u32 / self.len() as u32;
         &self.values[row as usize * width as usize..][..width as usize]
     }
 
+    #[inline]
     fn widened(&self, row: u32) -> impl Iterator<Item = i16x16> {
         self.bytes(row).iter().map(|&lanes| i16x16::from_i8x16(i8x16::from_array(lanes)))
     }
@@ -176,6 +180,7 @@ impl Vectors {
     }
 
     /// The cosine between a row and a direction.
+    #[inline]
     pub fn cosine(&self, row: u32, direction: &Direction) -> f32 {
         direction.product(self.widened(row)) * self.units[row as usize].to_native()
     }

@@ -92,16 +92,20 @@ fn salient_words(
     salience_inputs(language, sentence).into_iter().map(keyword).collect()
 }
 
-/// Each mention in the article raises a word's salience, so that one it keeps returning to can
-/// rival the headline's.
+/// An article overrules its headline in part: a word that it keeps returning to gains salience, and
+/// one that it never uses loses some.
 fn reinforce(keywords: &mut Vec<Keyword>, mentions: Vec<Keyword>) {
-    const MENTION: f32 = 0.12;
+    const HEADLINE: f32 = 0.5;
+    const MENTION: f32 = 0.15;
+    let Some(peak) = mentions.iter().map(|mention| mention.salience).reduce(f32::max) else {
+        return;
+    };
+    keywords.iter_mut().for_each(|keyword| keyword.salience *= HEADLINE);
     for mention in mentions {
+        let gain = MENTION * mention.salience / peak.max(f32::EPSILON);
         match keywords.iter_mut().find(|keyword| keyword.lemma == mention.lemma) {
-            Some(keyword) => {
-                keyword.salience += MENTION * mention.salience * (1.0 - keyword.salience)
-            }
-            None => keywords.push(Keyword { salience: MENTION * mention.salience, ..mention }),
+            Some(keyword) => keyword.salience += gain * (1.0 - keyword.salience),
+            None => keywords.push(Keyword { salience: gain, ..mention }),
         }
     }
 }

@@ -95,8 +95,9 @@ impl Why {
         let in_story: Vec<String> = plain_words(headline).collect();
         let zipf = |word: &String| self.lang.language().zipf(word);
         let shared = plain_words(&entry.sentence.text).filter(|word| in_story.contains(word));
-        if let Some(rarest) = shared.min_by(|a, b| zipf(a).total_cmp(&zipf(b))) {
-            self.say("shares", &[&rarest]);
+        match shared.min_by(|a, b| zipf(a).total_cmp(&zipf(b))) {
+            Some(rarest) => self.say("shares", &[&rarest]),
+            None => self.say("unshared", &[]),
         }
     }
 
@@ -132,7 +133,7 @@ mod tests {
         let blanks = [
             ("homophone rhyme sound swap evokes", 2),
             ("shares imagery means situation", 1),
-            ("similar known", 0),
+            ("similar unshared known", 0),
         ];
         let sentences = blanks
             .into_iter()

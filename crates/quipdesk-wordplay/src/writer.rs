@@ -7,6 +7,7 @@ use crate::{
     Bank, Embeddings, Encoder, Error, Method, Select,
     candidate::Candidate,
     fit::Survey,
+    gist,
     models::Models,
     paper::{self, Adapter, Similarity},
     search::Search,
@@ -54,6 +55,9 @@ impl Writer for Wordplay<'_> {
 
     fn write<'a>(&'a self, assignment: &'a Assignment) -> Result<Suggestions<'a>, Error> {
         let (bank, method) = (self.bank, self.method);
+        if !assignment.headline.words.iter().any(gist::is_playable) && !method.is_ranked() {
+            return Err(Error::NoUsableWord);
+        }
         let unshared = Embeddings::default();
         let similarity = Similarity {
             bank,

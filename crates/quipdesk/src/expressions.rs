@@ -1,6 +1,6 @@
 //! Reads a list of expressions.
 
-use quipdesk_ingest::{Source, TableSpec, read_table};
+use quipdesk_ingest::{Source, TableSpec, printable, read_table};
 use quipdesk_wordplay::Expression;
 
 use crate::Error;
@@ -36,7 +36,7 @@ pub fn read_expressions(source: &Source) -> Result<Vec<Expression>, Error> {
                 record.reject(format!("a list holds {MOST_EXPRESSIONS} expressions at most"))
             );
         }
-        Expression::from_row(record.required(), |field| record.get(field))
+        Expression::from_row(&printable(record.required()), |field| record.get(field))
             .map_err(|error| record.reject(error))
     });
     Ok(expressions.collect::<Result<_, _>>()?)

@@ -29,6 +29,8 @@ mod expressions;
 mod home;
 #[cfg(feature = "neural")]
 mod summary;
+#[cfg(feature = "web")]
+pub mod web;
 
 pub use desk::{Desk, Setup, WordplayOptions};
 pub use error::Error;

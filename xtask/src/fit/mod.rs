@@ -36,7 +36,14 @@ pub enum Stage {
 pub fn run(lang: Lang, stages: &[Stage]) -> Result<()> {
     let mut stories = labels::stories(lang)?;
     stories.retain(|story| story.fold != Fold::Test);
-    let fitter = Fitter { lang, folder: paths::scratch(lang)?, stories };
+    // A line that a rater found usable is as good as a pick.
+    for rating in labels::ratings(lang)?.into_iter().filter(|rating| rating.answers[3] == 1) {
+        if let Ok(story) = stories.binary_search_by(|story| story.key.cmp(&rating.key)) {
+            stories[story].picks.push(rating.line);
+        }
+    }
+    let fitter =
+        Fitter { lang, folder: paths::scratch(lang)?, stories, invented: labels::invented(lang)? };
     if !stages.is_empty() {
         return fitter.run(stages, false);
     }
@@ -48,6 +55,7 @@ struct Fitter {
     lang: Lang,
     folder: PathBuf,
     stories: Vec<Labelled>,
+    invented: Vec<Labelled>,
 }
 
 impl Fitter {
@@ -55,7 +63,8 @@ impl Fitter {
         let teaches = |story: &&Labelled| {
             !story.tags.is_empty() && (with_rated || story.fold == Fold::Reading)
         };
-        let taught: Vec<&Labelled> = self.stories.iter().filter(teaches).collect();
+        let taught: Vec<&Labelled> =
+            self.stories.iter().chain(&self.invented).filter(teaches).collect();
         for stage in stages {
             match stage {
                 Stage::Sensitivity => self.fit_sensitivity()?,
@@ -66,12 +75,12 @@ impl Fitter {
         }
         paths::write_pack(
             &paths::wordplay_pack(self.lang).join("models.bin"),
-            self.models()?.as_bytes(),
+            Pack::new(&self.models()?).as_bytes(),
         )
     }
 
     /// The wordplay models as far as they have been fitted.
-    fn models(&self) -> Result<Pack<Models>> {
+    fn models(&self) -> Result<Models> {
         let mut models = Models {
             salience: self.fitted("salience")?,
             situations: self.fitted("situations")?,
@@ -80,7 +89,7 @@ impl Fitter {
             ..Models::default()
         };
         self.fitted::<picks::Fitted>("picks")?.fill(&mut models);
-        Ok(Pack::new(&models))
+        Ok(models)
     }
 
     fn fitted<T: DeserializeOwned + Default>(&self, model: &str) -> Result<T> {

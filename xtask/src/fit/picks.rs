@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::Result;
 use quipdesk_core::Assignment;
+use quipdesk_lang::pack::Pack;
 use quipdesk_wordplay::{
     Bank,
     fitting::{self, Models, key},
@@ -40,7 +41,8 @@ impl Fitted {
 
 impl Fitter {
     pub(super) fn fit_picks(&self, stories: &[&Labelled]) -> Result<()> {
-        let (bank, models, brief) = (Bank::built_in(self.lang), self.models()?, self.brief());
+        let (bank, models, brief) =
+            (Bank::built_in(self.lang), Pack::new(&self.models()?), self.brief());
         // Stories by entries by features, a signed byte each.
         let mut features = BufWriter::new(File::create(self.folder.join("picks-features.i8"))?);
         let mut examples = Vec::new();

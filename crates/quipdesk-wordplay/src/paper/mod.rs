@@ -26,15 +26,14 @@ use crate::{
 const POOL_SHARE: usize = 30;
 const KEYWORDS: usize = 2;
 
-/// Every expression that the brief allows and that is at all similar to the story, closest first.
+/// The expressions that the brief allows, closest to the story first.
 pub(crate) fn recommend(
     similarity: &Similarity,
     assignment: &Assignment,
     method: Method,
 ) -> Result<Vec<(Candidate, f32)>, Error> {
     let ranked = similarity.rank(method, &assignment.story.headline)?.into_iter();
-    let allowed = ranked
-        .filter(|&(entry, score)| score > 0.0 && similarity.bank.entry(entry).suits(assignment));
+    let allowed = ranked.filter(|&(entry, _)| similarity.bank.entry(entry).suits(assignment));
     Ok(allowed.map(|(entry, score)| (Candidate::unchanged(entry, method), score)).collect())
 }
 

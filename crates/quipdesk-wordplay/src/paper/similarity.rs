@@ -39,7 +39,15 @@ pub(crate) struct Similarity<'a> {
 impl Similarity<'_> {
     /// The bank's entries by their similarity to the headline, closest first.
     pub fn rank(&self, method: Method, headline: &str) -> Result<Vec<(usize, f32)>, Error> {
-        let surface = |measure| Ok(self.bank.contents.index.rank(measure, headline, usize::MAX));
+        let surface = |measure| {
+            let sharing = self.bank.contents.index.rank(measure, headline, usize::MAX);
+            // With no word in common everything ties at zero, and the paper takes the first.
+            Ok(if sharing.is_empty() {
+                (0..self.bank.len()).map(|entry| (entry, 0.0)).collect()
+            } else {
+                sharing
+            })
+        };
         let texts = || (0..self.bank.len()).map(|entry| self.bank.text(entry));
         let (story, entries) = match method {
             Method::Jaccard => return surface(Surface::Jaccard),
@@ -58,7 +66,8 @@ impl Similarity<'_> {
                 )
             }
         };
-        Ok(best(usize::MAX, entries.iter().map(|entry| entry.cosine(&story)).enumerate()))
+        let cosines = entries.iter().map(|entry| entry.cosine(&story)).enumerate();
+        Ok(best(usize::MAX, cosines.filter(|&(_, cosine)| cosine > 0.0)))
     }
 
     /// The similarity of each line to the headline.

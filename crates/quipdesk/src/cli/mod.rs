@@ -14,6 +14,8 @@ mod models;
 mod options;
 mod print;
 mod report;
+#[cfg(feature = "web")]
+mod serve;
 #[cfg(feature = "neural")]
 mod summarize;
 mod wordplay;
@@ -61,6 +63,9 @@ enum Command {
     /// Summarise an English article
     #[cfg(feature = "neural")]
     Summarize(Box<summarize::Args>),
+    /// Open the web desk and the HTTP API
+    #[cfg(feature = "web")]
+    Serve(Box<serve::Args>),
     /// Follow feeds and post lines to Mastodon and Bluesky
     #[cfg(feature = "bot")]
     Bot(Box<bot::Args>),
@@ -111,6 +116,8 @@ pub fn main() -> ExitCode {
         Some(Command::Bot(args)) => bot::run(*args),
         #[cfg(feature = "neural")]
         Some(Command::Models(args)) => models::run(*args),
+        #[cfg(feature = "web")]
+        Some(Command::Serve(args)) => serve::run(*args),
         Some(Command::Completions { shell }) => completions(shell),
     };
     let (error, status) = match outcome {

@@ -23,6 +23,7 @@ from torch.nn import functional
 FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "fixtures"
 VERSION = 1
 SMOOTHING = 0.1
+PROJECTIONS = r".*\.\d+\..*(query|key|value|dense|_proj|c_attn|c_fc|fc\d|\.[qkvo]|\.w[io].*)"
 Json = dict[str, Any]
 
 SENTENCES = [
@@ -33,12 +34,12 @@ SENTENCES = [
     "東京の株価が上昇",
     "No",
 ]
+STORY = (
+    "The council voted on Tuesday to close the old harbour bridge for repairs, after engineers"
+    " found rust in two of its cables. Drivers face a detour of nine miles until spring."
+)
 PAIRS = [
-    (
-        "The council voted on Tuesday to close the old harbour bridge for repairs, after engineers"
-        " found rust in two of its cables. Drivers face a detour of nine miles until spring.",
-        " Harbour bridge to close until spring",
-    ),
+    (STORY, " Harbour bridge to close until spring"),
     ("Rents rose again.", " Landlord feels he has earned it, says nothing else"),
 ]
 PASSAGE = (
@@ -117,7 +118,7 @@ def training(model: Any, loss: Callable[[], torch.Tensor], folder: Path | None) 
     config = peft.LoraConfig(
         r=3,
         lora_alpha=5,
-        target_modules=r".*\.\d+\..*(query|key|value|dense|_proj|c_attn|c_fc|fc\d|\.[qkvo]|\.w[io].*)",
+        target_modules=PROJECTIONS,
         init_lora_weights=False,
         fan_in_fan_out=model.config.model_type == "gpt2",
         modules_to_save=["classifier"] if model.config.model_type == "bert" else None,
@@ -187,7 +188,9 @@ def writer(name: str, folder: Path | None) -> Json:
             "surprise": functional.cross_entropy(logits(prompt, bare(passage)), labels).item(),
             "greedy": generate(bare(" Old"))[0],
             # transformers also blocks the trigrams of a decoder's prompt, which we allow.
-            "beam": generate([], **beam, length_penalty=1.5, no_repeat_ngram_size=3 * bool(opening)),
+            "beam": generate(
+                [], **beam, length_penalty=1.5, no_repeat_ngram_size=3 * bool(opening)
+            ),
         }
     return {"writer": result, "training": training(model, loss, folder)}
 
@@ -207,7 +210,9 @@ def tagger(name: str) -> Json:
         def at(character: int) -> int:
             return len(text[:character].encode())
 
-        return [[at(e["start"]), at(e["end"]), e["entity_group"], float(e["score"])] for e in tag(text)]
+        return [
+            [at(e["start"]), at(e["end"]), e["entity_group"], float(e["score"])] for e in tag(text)
+        ]
 
     return {"entities": [entities(text) for text in SENTENCES]}
 
@@ -217,7 +222,9 @@ def scorer(name: str, folder: Path | None) -> Json:
     model = hf.AutoModelForSequenceClassification.from_pretrained(name, dtype=torch.float32).eval()
 
     def scores() -> torch.Tensor:
-        inputs = [tokenizer(*pair, return_tensors="pt", return_token_type_ids=True) for pair in PAIRS]
+        inputs = [
+            tokenizer(*pair, return_tensors="pt", return_token_type_ids=True) for pair in PAIRS
+        ]
         return torch.cat([model(**pair).logits[0] for pair in inputs])
 
     def loss() -> torch.Tensor:
@@ -244,15 +251,33 @@ def write_reference(name: str, path: Path, folder: Path | None = None) -> None:
 
 def tiny_models() -> dict[str, tuple[Any, Json, torch.dtype]]:
     """Sizes that fill no vector exactly, and every storage type."""
-    bert = {"hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 40}
+    bert = {
+        "hidden_size": 24,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "intermediate_size": 40,
+    }
     bert["max_position_embeddings"] = 256
     labels = dict(enumerate(["O", "B-PER", "I-PER", "B-LOC", "I-LOC"]))
     t5 = {"d_model": 24, "d_kv": 10, "d_ff": 40, "num_layers": 2, "num_heads": 2, "eos_token_id": 2}
     t5 |= {"decoder_start_token_id": 0}
-    flan = {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False, "num_decoder_layers": 1}
-    bart = {"d_model": 24, "max_position_embeddings": 256, "scale_embedding": True, "pad_token_id": 4}
+    flan = {
+        "feed_forward_proj": "gated-gelu",
+        "tie_word_embeddings": False,
+        "num_decoder_layers": 1,
+    }
+    bart = {
+        "d_model": 24,
+        "max_position_embeddings": 256,
+        "scale_embedding": True,
+        "pad_token_id": 4,
+    }
     for side, heads in [("encoder", 2), ("decoder", 3)]:
-        bart |= {f"{side}_layers": 2, f"{side}_attention_heads": heads, f"{side}_ffn_dim": 20 * heads}
+        bart |= {
+            f"{side}_layers": 2,
+            f"{side}_attention_heads": heads,
+            f"{side}_ffn_dim": 20 * heads,
+        }
     ends = {"bos_token_id": 1, "eos_token_id": 2}
     gpt2 = {"n_embd": 24, "n_layer": 2, "n_head": 2, "n_positions": 256}
     llama = {"num_attention_heads": 4, "num_key_value_heads": 2, "tie_word_embeddings": True}
@@ -282,7 +307,9 @@ def write_tokenizer(folder: Path, model_type: str) -> int:
     if model_type not in ("gpt2", "llama"):
         tokenizer.post_processor = tokenizers.processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
-    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "PreTrainedTokenizerFast"}\n')
+    (folder / "tokenizer_config.json").write_text(
+        '{"tokenizer_class": "PreTrainedTokenizerFast"}\n'
+    )
     return len(tokens)
 
 

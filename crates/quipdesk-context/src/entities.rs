@@ -91,6 +91,10 @@ impl<'a> Reading<'a> {
         Self { field, written, offset: written.len() - text.len(), sentence }
     }
 
+    fn is_recased(&self) -> bool {
+        self.sentence.text != self.written[self.offset..]
+    }
+
     fn entity(&self, kind: EntityKind, bytes: Range<usize>) -> Entity {
         let bytes = self.offset + bytes.start..self.offset + bytes.end;
         Entity { text: self.written[bytes.clone()].into(), kind, field: self.field, bytes }
@@ -102,16 +106,25 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// The names in a story, each once, or else its key phrases.
+/// The names in a story, each once and those of the headline first, or else its key phrases.
 pub(crate) fn find(
     language: &Language,
     tagger: Option<&EntityTagger>,
     readings: &[Reading],
 ) -> Result<Vec<Entity>, Error> {
-    let names = match tagger {
+    let mut names: Vec<Entity> = match tagger {
         Some(tagger) => tagged_names(tagger, readings)?,
         None => readings.iter().flat_map(|reading| pack_names(language, reading)).collect(),
     };
+    if let [headline, lede] = readings {
+        let [ours, theirs] = [headline, lede].map(|reading| term_set(&reading.sentence.text));
+        let shares = |name: &Entity, terms| !term_set(&name.text).is_disjoint(terms);
+        // Title Case hides where a name ends, so the lede has the say on the words that it has.
+        if headline.is_recased() {
+            names.retain(|name| name.field == Field::Lede || !shares(name, &theirs));
+        }
+        names.sort_by_cached_key(|name| !shares(name, &ours));
+    }
     let names = distinct(names);
     Ok(if names.is_empty() { key_phrases(language, readings) } else { names })
 }
@@ -199,6 +212,13 @@ mod tests {
     fn a_full_name_replaces_a_surname_and_a_dateline_is_no_name() {
         let lede = "BERLIN—After a long and dull meeting, Angela Merkel finally went home to bed.";
         assert_eq!(entities(Lang::En, "Aides say Merkel is tired", lede), ["Angela Merkel (name)"]);
+    }
+
+    #[test]
+    fn the_lede_says_where_a_title_cased_name_ends() {
+        let lede = "On a visit to Paris, Angela Merkel outlined a plan for renewable energy.";
+        let found = entities(Lang::En, "Merkel Outlines Renewable Energy Plan", lede);
+        assert_eq!(found, ["Angela Merkel (name)", "Paris (name)"]);
     }
 
     #[test]

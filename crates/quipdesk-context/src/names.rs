@@ -28,7 +28,9 @@ fn whole_names(text: &str, pieces: impl Iterator<Item = Name>) -> Vec<Name> {
     for (kind, piece) in pieces {
         let end = word_end(text, piece.clone());
         match names.last_mut() {
-            Some((_, name)) if piece.start <= name.end => name.end = name.end.max(end),
+            Some((_, name)) if matches!(text.get(name.end..piece.start), None | Some("" | "-")) => {
+                name.end = name.end.max(end)
+            }
             _ if text[piece.clone()].contains(char::is_alphanumeric) => {
                 names.push((kind, piece.start..end))
             }
@@ -54,13 +56,13 @@ mod tests {
 
     #[test]
     fn pieces_of_a_name_are_joined_and_nothing_else() {
-        let text = "U.S. aide Jean-Luc O'Neil met AT&T's Zoë.";
-        let pieces = ["U", "S", "Jean", "Luc O", "AT", "Zoë"].map(|piece| {
+        let text = "U.S. aide Jean-Luc O'Neil met AT&T's Zoë at Chick-fil-A.";
+        let pieces = ["U", "S", "Jean", "Luc O", "AT", "Zoë", "Chick", "fil"].map(|piece| {
             let start = text.find(piece).unwrap();
             (EntityKind::Misc, start..start + piece.len())
         });
         let names = whole_names(text, pieces.into_iter());
         let names: Vec<_> = names.into_iter().map(|(_, bytes)| &text[bytes]).collect();
-        assert_eq!(names, ["U.S.", "Jean-Luc O'Neil", "AT&T", "Zoë"]);
+        assert_eq!(names, ["U.S.", "Jean-Luc O'Neil", "AT&T", "Zoë", "Chick-fil-A"]);
     }
 }

@@ -71,8 +71,8 @@ impl Retriever {
         !self.sources.is_empty()
     }
 
-    /// Finds and ranks documents: up to `count`, or up to the dozen that are always weighed if that
-    /// is more. The language is detected unless given. It fails if every source does.
+    /// Finds and ranks documents, `count` or more of each kind if there are that many. The language
+    /// is detected unless given. It fails if every source does.
     pub fn retrieve(
         &self,
         story: &Story,

@@ -35,7 +35,7 @@ impl Default for Recipe {
 /// What a reader needs to know, as one text. Empty if nothing was relevant enough.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Synthetic {
-    /// Whole sentences, as their sources wrote them.
+    /// Whole sentences, as their sources wrote them, with a line for each document.
     pub text: String,
     /// Where each stretch of it came from, in order.
     pub parts: Vec<Part>,
@@ -75,7 +75,7 @@ impl Synthetic {
                 continue;
             }
             let Self { text, parts } = &mut synthetic;
-            text.extend((!text.is_empty()).then_some(' '));
+            text.extend((!text.is_empty()).then_some('\n'));
             let start = text.len();
             text.push_str(&taken.join(" "));
             parts.push(Part {

@@ -34,6 +34,7 @@ def rows(path: Path) -> Iterator[Row]:
 def ours(binaries: list[str], files: list[Path], stories: Path) -> list[Row]:
     """Reports on a fresh index of the files, and returns the searches that were timed."""
     with tempfile.TemporaryDirectory() as index:
+        os.sync()
         start = time.perf_counter()
         process = subprocess.Popen([binaries[0], "index", "add", *files, "--index", index])
         _, status, usage = os.wait4(process.pid, 0)
@@ -93,6 +94,7 @@ def peer(files: list[Path], stories: list[Row], searches: list[Row], tokenizer: 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "fts5.db")
         database = sqlite3.connect(path)
+        os.sync()
         start = time.perf_counter()
         fill(database, files, tokenizer)
         filled = time.perf_counter()
@@ -110,7 +112,6 @@ def copies(files: list[Path], count: int, path: Path) -> Path:
             with gzip.open(file) as lines:
                 for number, line in enumerate(lines):
                     output.write(f'{{"id": "{copy}-{file.name}-{number}", '.encode() + line[1:])
-    os.sync()
     return path
 
 

@@ -79,7 +79,7 @@ impl Layout {
     }
 
     pub fn write(&self, passage: &Document) -> TantivyDocument {
-        let mut row = TantivyDocument::with_capacity(passage.text.len() + 256);
+        let mut row = TantivyDocument::with_capacity(row_bytes(passage));
         row.add_text(self.id, &passage.id);
         row.add_text(self.words(passage.kind), &passage.title);
         row.add_text(self.words(passage.kind), &passage.text);
@@ -110,6 +110,11 @@ impl Layout {
             paragraph,
         }
     }
+}
+
+/// About the memory that a passage takes on its way into the index.
+pub(super) fn row_bytes(passage: &Document) -> usize {
+    passage.text.len() + 256
 }
 
 fn day_number(date: Option<Date>) -> i64 {

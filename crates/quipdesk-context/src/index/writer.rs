@@ -1,17 +1,19 @@
 //! Adds documents to an index, each once.
 
 use rustc_hash::FxHashMap;
-use tantivy::indexer::LogMergePolicy;
+use tantivy::indexer::{LogMergePolicy, UserOperation};
 use tantivy::{TantivyError, Term};
 
 use super::Index;
-use super::layout::{CONTENT, KEY};
+use super::layout::{CONTENT, KEY, row_bytes};
 use crate::document::digest;
 use crate::{Document, Error, IndexError};
 
 const MEMORY_BYTES: usize = 200 << 20;
-/// How much work a kill can undo.
-const PASSAGES_PER_COMMIT: usize = 300_000;
+/// Handing over passages one at a time would wake the indexing thread for each.
+const BATCH: usize = 32;
+/// Bounds the work that a kill can undo, and the memory of passages that wait to be indexed.
+const BYTES_PER_COMMIT: usize = 256 << 20;
 /// Larger segments are never merged, which keeps time linear and memory flat.
 const LARGEST_MERGED_SEGMENT: usize = 100_000;
 
@@ -33,6 +35,8 @@ pub struct IndexWriter<'a> {
     writer: tantivy::IndexWriter,
     /// The content of each document, by key.
     contents: FxHashMap<u64, u64>,
+    batch: Vec<UserOperation>,
+    /// In bytes.
     uncommitted: usize,
 }
 
@@ -59,7 +63,7 @@ impl<'a> IndexWriter<'a> {
             let pair = |passage| keys.first(passage).zip(digests.first(passage));
             contents.extend(segment.doc_ids_alive().filter_map(pair));
         }
-        Ok(Self { index, writer, contents, uncommitted: 0 })
+        Ok(Self { index, writer, contents, batch: Vec::new(), uncommitted: 0 })
     }
 
     /// Adds a document, unless the index has it.
@@ -71,7 +75,7 @@ impl<'a> IndexWriter<'a> {
         let addition = match self.contents.insert(key, content) {
             Some(known) if known == content => return Ok(Addition::Known),
             Some(_) => {
-                self.writer.delete_term(Term::from_field_u64(layout.key, key));
+                self.batch.push(UserOperation::Delete(Term::from_field_u64(layout.key, key)));
                 Addition::Replaced
             }
             None => Addition::New,
@@ -80,11 +84,13 @@ impl<'a> IndexWriter<'a> {
             let mut row = layout.write(&passage);
             row.add_u64(layout.key, key);
             row.add_u64(layout.content, content);
-            self.writer.add_document(row).map_err(Error::index(&self.index.folder))?;
-            self.uncommitted += 1;
+            self.batch.push(UserOperation::Add(row));
+            self.uncommitted += row_bytes(&passage);
         }
-        if self.uncommitted >= PASSAGES_PER_COMMIT {
+        if self.uncommitted >= BYTES_PER_COMMIT {
             self.commit()?;
+        } else if self.batch.len() >= BATCH {
+            self.hand_over()?;
         }
         Ok(addition)
     }
@@ -96,8 +102,13 @@ impl<'a> IndexWriter<'a> {
         merged.and_then(|()| self.index.reader.reload()).map_err(Error::index(&self.index.folder))
     }
 
+    fn hand_over(&mut self) -> Result<(), Error> {
+        self.writer.run(self.batch.drain(..)).map(drop).map_err(Error::index(&self.index.folder))
+    }
+
     fn commit(&mut self) -> Result<(), Error> {
         if std::mem::take(&mut self.uncommitted) > 0 {
+            self.hand_over()?;
             self.writer.commit().map_err(Error::index(&self.index.folder))?;
         }
         Ok(())

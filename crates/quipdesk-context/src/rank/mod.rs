@@ -14,8 +14,8 @@ use signals::{Gauge, excerpt};
 pub use signals::{Signal, Signals};
 pub use weights::Weights;
 
-/// How many passages the encoder reads, unless more are asked for.
-const SHORTLIST: usize = 12;
+/// How many passages of each kind the encoder reads, unless more are asked for.
+const SHORTLIST: usize = 7;
 const WORDS_EMBEDDED: usize = 50;
 const WORDS_COMPARED: usize = 80;
 /// Passages that share this much of their terms say the same.
@@ -23,10 +23,10 @@ const REPEAT: f32 = 0.7;
 /// More would let one long article crowd out the rest.
 const PARAGRAPHS_PER_ARTICLE: usize = 2;
 
-// The rated documents have neither dates nor article titles, so these log-odds are set, not fitted.
-/// For the opening of the article on a name in the headline.
-const INTRODUCTION: f32 = 1.0;
-/// Against news at the far end of the week.
+// The paper's rated documents have no dates or article titles, so these are not among the weights.
+/// The log-odds for the opening of the article on a name in the headline.
+const INTRODUCTION: f32 = 2.2;
+/// The log-odds against news at the far end of the week, or of no known day.
 const STALENESS: f32 = 0.5;
 
 /// A passage and its standing.
@@ -84,7 +84,11 @@ impl Ranker {
         });
         let mut candidates: Vec<_> = candidates.filter(Candidate::has_any_word).collect();
         sort(&mut candidates, Weights::shipped(false));
-        let mut shortlist = distinct(candidates, count.max(SHORTLIST));
+        // Each kind has its own places, or a busy week's news would take them all.
+        let kinds: (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|c| c.document.kind == Kind::News);
+        let best = |kind| distinct(kind, count.max(SHORTLIST));
+        let mut shortlist: Vec<_> = <[_; 2]>::from(kinds).into_iter().flat_map(best).collect();
 
         self.embed(query, shortlist.iter_mut().map(|c| (&c.document, &mut c.signals)).collect())?;
         let weights = Weights::shipped(self.encoder.is_some());
@@ -127,8 +131,9 @@ impl Candidate<'_> {
 }
 
 fn prior(query: &Query, Hit { document, introduces }: &Hit) -> f32 {
-    match (document.kind, query.date.zip(document.date)) {
-        (Kind::News, Some((ours, theirs))) => {
+    match (document.kind, query.date, document.date) {
+        (Kind::News, Some(_), None) => -STALENESS,
+        (Kind::News, Some(ours), Some(theirs)) => {
             -STALENESS * (ours - theirs).get_days().abs() as f32 / WEEK_DAYS as f32
         }
         _ if introduces.as_ref().is_some_and(|name| query.headline_mentions(name)) => INTRODUCTION,

@@ -55,7 +55,7 @@ fn the_weeks_news_and_the_subjects_article_make_the_context() {
     assert_eq!(context.documents[0].document, library()[0]);
     let ids = ids(&context);
     assert!(ids.contains(&"fish") && !ids.contains(&"old") && !ids.contains(&"copy"), "{ids:?}");
-    let expected = "NASA said that its Moon landing faces a new delay. NASA is a space agency.";
+    let expected = "NASA said that its Moon landing faces a new delay.\nNASA is a space agency.";
     assert_eq!(context.synthetic(Recipe::default()).text, expected);
 }
 

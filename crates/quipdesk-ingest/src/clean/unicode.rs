@@ -17,25 +17,28 @@ pub(crate) fn normalize(text: &str) -> String {
 
 /// Normalised onto one line, with single spaces and straight quotes.
 pub(super) fn tidy(text: &str) -> String {
-    if is_tidy_ascii(text.as_bytes()) {
-        return text.trim().into();
+    let (mut plain, mut rest, mut is_normal) = (String::with_capacity(text.len()), text, true);
+    // Most text is long runs of ASCII, which are copied whole.
+    while let Some(at) = rest.bytes().position(|byte| !(b' '..=b'~').contains(&byte)) {
+        let mut others = rest[at..].chars();
+        let other = others.next().map_or(' ', plain_form);
+        is_normal &= is_always_normal(other);
+        plain.push_str(&rest[..at]);
+        plain.push(other);
+        rest = others.as_str();
     }
-    let plain = normalize(&text.chars().map(plain_form).collect::<String>());
-    let mut tidy = String::with_capacity(plain.len());
-    for word in plain.split(' ').filter(|word| !word.is_empty()) {
-        if !tidy.is_empty() {
-            tidy.push(' ');
-        }
-        tidy.push_str(word);
+    plain.push_str(rest);
+    let plain = if is_normal { plain } else { normalize(&plain) };
+    if plain.contains("  ") || plain.trim().len() < plain.len() {
+        plain.split_whitespace().collect::<Vec<_>>().join(" ")
+    } else {
+        plain
     }
-    tidy
 }
 
-/// Most lines of an English archive are. The folds have no early exit, so that they vectorise.
-fn is_tidy_ascii(text: &[u8]) -> bool {
-    let pairs = text.iter().zip(text.iter().skip(1));
-    text.iter().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(byte))
-        && pairs.fold(true, |is_single, (&a, &b)| is_single & ((a != b' ') | (b != b' ')))
+/// Latin letters and usual punctuation, none of which [`normalize`] would touch.
+fn is_always_normal(c: char) -> bool {
+    matches!(c, ' '..='~' | '¡'..='ſ' | '–'..='…') && !is_invisible(c)
 }
 
 /// Lower case with no accents, for comparing names.

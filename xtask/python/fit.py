@@ -62,7 +62,7 @@ def ranker(kinds: dict[str, Examples]) -> Weights:
     targets = torch.stack([usable, sound, (related - 1) / 2, (funny > 1).float()], dim=1)
     groups = column(examples, "group")
     fitted, logits = network.fit_table(
-        column(examples, "inputs"), targets, groups, Recipe(24, 12, 5e-3, 0.3, 0.1, 256)
+        column(examples, "inputs"), targets, groups, Recipe(40, 20, 5e-3, 1.0, 0.2, 256)
     )
     shown = len(kinds["described"])
     print(

@@ -1,6 +1,8 @@
 """Fits the classifier of grim and borderline stories: a network, plus weights for words and pairs."""
 
+import random
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -51,8 +53,21 @@ def linear(
     return weights
 
 
+def fragments(examples: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """A few words of each harmless headline, which teach that being brief is not being grim."""
+    chance = random.Random(0)
+    for example in examples:
+        if example["real"] and example["class"] == "harmless" and len(example["rows"]) > 3:
+            start = chance.randrange(len(example["rows"]) - 2)
+            yield example | {
+                "rows": example["rows"][start : start + chance.choice([2, 3])],
+                "real": False,
+            }
+
+
 def fit(examples: list[dict[str, Any]], vectors: Tensor) -> dict[str, Any]:
     """The model, with each output shifted to pass zero at its threshold."""
+    examples = [*examples, *fragments(examples)]
     targets = torch.tensor([TARGETS[example["class"]] for example in examples])
     rows = [example["rows"] for example in examples]
     real = np.array([example["real"] for example in examples])

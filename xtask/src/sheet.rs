@@ -10,7 +10,12 @@ use std::{
 use anyhow::{Context, Result};
 use clap::{Subcommand, ValueEnum};
 use quipdesk::{Brief, Desk, Method, Story, WordplayOptions, ingest::CsvWriter};
+use quipdesk_core::Assignment;
 use quipdesk_lang::Lang;
+use quipdesk_wordplay::{
+    Bank,
+    fitting::{self, Models},
+};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -53,6 +58,8 @@ pub enum Study {
     Teco,
     /// Lines that have no rating yet, on the ranker's stories
     Training,
+    /// Random swaps on the ranker's stories, so that it also meets lines it would never offer
+    Random,
 }
 
 /// One story of the key: each system's lines, best first.
@@ -94,7 +101,10 @@ fn disguised(line: &str) -> String {
 fn corpus_items(lang: Lang, study: Study, skip: usize, count: usize) -> Result<Vec<Item>> {
     let (fold, systems) = match study {
         Study::Training => (Fold::Rating, &[(Method::Best, 7), (Method::Sound, 2)][..]),
-        _ => (Fold::Test, &[(Method::Best, 5), (Method::Tfidf, 1), (Method::Substitution, 1)][..]),
+        Study::Random => (Fold::Rating, &[][..]),
+        Study::Test | Study::Teco => {
+            (Fold::Test, &[(Method::Best, 5), (Method::Tfidf, 1), (Method::Substitution, 1)][..])
+        }
     };
     let rated: BTreeSet<_> =
         labels::ratings(lang)?.into_iter().map(|rating| (rating.key, rating.line)).collect();
@@ -116,9 +126,31 @@ fn corpus_items(lang: Lang, study: Study, skip: usize, count: usize) -> Result<V
                 .filter(|line| !rated.contains(&(story.key.clone(), line.clone())));
             (method.to_string(), unrated.take(count).collect())
         });
-        Item { systems: systems.collect(), key: story.key, headline: story.story.headline }
+        let random = (study == Study::Random)
+            .then(|| ("random".to_owned(), random_swaps(&story.story, lang)));
+        Item {
+            systems: systems.chain(random).collect(),
+            key: story.key,
+            headline: story.story.headline,
+        }
     });
     Ok(items.collect())
+}
+
+/// One candidate of each method that bends an expression.
+fn random_swaps(story: &Story, lang: Lang) -> Vec<String> {
+    let brief = Brief { locale: Some(lang.into()), ..Brief::default() };
+    let assignment = Assignment::new(story, &brief).expect("the language is given");
+    let mut candidates =
+        fitting::candidates(Bank::built_in(lang), Models::built_in(lang), &assignment, 1)
+            .unwrap_or_default();
+    candidates.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(fitting::key(&story.headline)));
+    let by_method: BTreeMap<_, _> = candidates
+        .iter()
+        .filter(|(line, _)| !line.swaps.is_empty())
+        .map(|(line, _)| (line.method, disguised(&line.text)))
+        .collect();
+    by_method.into_values().collect()
 }
 
 fn teco_items(lang: Lang) -> Result<Vec<Item>> {

@@ -1,10 +1,10 @@
 //! Decides whether a line may be shown.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::sync::LazyLock;
 
-use quipdesk_lang::{Lang, Pos, Region, Sentence, Word};
+use quipdesk_lang::{Lang, Region, Sentence, Word};
 
-use crate::Assignment;
+use crate::{Assignment, Suggestion};
 
 /// Why a line may not be shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,8 @@ enum Taboo {
     Accusation,
 }
 
-type Taboos = HashMap<&'static str, Vec<Taboo>>;
+/// Each taboo with its text, in which `_` stands for the edge of a word.
+type Taboos = Vec<(Taboo, String)>;
 
 fn taboos(lang: Lang) -> &'static Taboos {
     static EN: LazyLock<Taboos> = LazyLock::new(|| parse(quipdesk_pack_en::TABOO));
@@ -41,20 +42,21 @@ fn taboos(lang: Lang) -> &'static Taboos {
 }
 
 /// Reads lines of `kind: word word ...`, where a kind is `slur`, `accusation`, `profanity` or a
-/// region in which the words are profane.
-fn parse(list: &'static str) -> Taboos {
-    let mut taboos = Taboos::new();
-    for (kind, words) in
-        list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'))
-    {
+/// region in which the words are profane. `_` joins a phrase, and `*` leaves one end open.
+fn parse(list: &str) -> Taboos {
+    let kinds =
+        list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'));
+    let taboos = kinds.flat_map(|(kind, words)| {
         let taboo = match kind {
             "slur" => Taboo::Slur,
             "accusation" => Taboo::Accusation,
             region => Taboo::Profanity(region.parse().ok()),
         };
-        words.split_whitespace().for_each(|word| taboos.entry(word).or_default().push(taboo));
-    }
-    taboos
+        words
+            .split_whitespace()
+            .map(move |word| (taboo, format!("_{word}_").replace("_*", "").replace("*_", "")))
+    });
+    taboos.collect()
 }
 
 /// The rules that every line for one story must pass, in any style.
@@ -77,7 +79,7 @@ impl<'a> Screen<'a> {
             return Err(Rejection::TooLong);
         }
         let line = self.assignment.language().analyse(text);
-        line.words.iter().try_for_each(|word| self.check_word(word, &line))?;
+        self.check_taboos(&line)?;
         let contains = |phrase: &&Sentence| {
             let mut windows = line.words.windows(phrase.words.len());
             windows.any(|window| {
@@ -90,38 +92,53 @@ impl<'a> Screen<'a> {
             .map_or(Ok(()), |phrase| Err(Rejection::Avoided(phrase.text.clone())))
     }
 
-    fn check_word(&self, word: &Word, line: &Sentence) -> Result<(), Rejection> {
-        let Assignment { brief, locale, headline, .. } = self.assignment;
-        let listed = [&word.form, &word.lemma]
-            .into_iter()
-            .filter_map(|key| taboos(locale.lang).get(key.as_str()));
-        for &taboo in listed.flatten() {
-            let rejection = match taboo {
-                Taboo::Slur => Rejection::Slur,
-                Taboo::Profanity(_) if brief.allow_profanity => continue,
-                Taboo::Profanity(Some(region))
-                    if locale.region.is_some_and(|ours| ours != region) =>
-                {
-                    continue;
-                }
-                Taboo::Profanity(_) => Rejection::Profanity,
-                // Printed above a story, a line is about whoever the story names.
-                Taboo::Accusation if self.names_person(line) || self.names_person(headline) => {
-                    Rejection::Accusation
-                }
-                Taboo::Accusation => continue,
-            };
-            return Err(rejection(word.form.clone()));
+    /// Passes a suggestion, unless its words or the sense of its source are at fault.
+    pub fn check_suggestion(&self, suggestion: &Suggestion) -> Result<(), Rejection> {
+        self.check(&suggestion.text)?;
+        let language = self.assignment.language();
+        let accusation = self
+            .taboos_in(&language.analyse(&suggestion.sense))
+            .find(|(taboo, _)| matches!(taboo, Taboo::Accusation));
+        match accusation {
+            Some((_, word)) if self.names_anyone(&language.analyse(&suggestion.text)) => {
+                Err(Rejection::Accusation(word))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
-    fn names_person(&self, sentence: &Sentence) -> bool {
-        let language = self.assignment.language();
-        sentence
-            .words
+    fn check_taboos(&self, line: &Sentence) -> Result<(), Rejection> {
+        let Assignment { brief, locale, .. } = self.assignment;
+        self.taboos_in(line).try_for_each(|(taboo, word)| match taboo {
+            Taboo::Slur => Err(Rejection::Slur(word)),
+            Taboo::Profanity(_) if brief.allow_profanity => Ok(()),
+            Taboo::Profanity(Some(region)) if locale.region.is_some_and(|ours| ours != region) => {
+                Ok(())
+            }
+            Taboo::Profanity(_) => Err(Rejection::Profanity(word)),
+            Taboo::Accusation if self.names_anyone(line) => Err(Rejection::Accusation(word)),
+            Taboo::Accusation => Ok(()),
+        })
+    }
+
+    fn taboos_in(&self, sentence: &Sentence) -> impl Iterator<Item = (Taboo, String)> + use<> {
+        let (forms, lemmas): (Vec<_>, Vec<_>) =
+            sentence.words.iter().map(|word| (word.form.as_str(), word.lemma.as_str())).unzip();
+        let words = format!("_{}_ _{}_", forms.join("_"), lemmas.join("_"));
+        let found = taboos(self.assignment.locale.lang)
             .iter()
-            .any(|word| word.tag == Pos::Propn && language.may_be_person(&word.form))
+            .filter(move |(_, text)| words.contains(text));
+        found.map(|(taboo, text)| (*taboo, text.trim_matches('_').replace('_', " ")))
+    }
+
+    /// Printed above a story, a line is also about whoever the story names. People cannot be told
+    /// from firms and places surely enough, so every name counts.
+    fn names_anyone(&self, line: &Sentence) -> bool {
+        let (language, Assignment { story, headline, .. }) =
+            (self.assignment.language(), self.assignment);
+        [line, headline, &language.analyse(story.lede())]
+            .into_iter()
+            .any(|sentence| language.may_name(sentence))
     }
 
     /// A word typed alone has no context to settle its lemma, so any of its readings counts.
@@ -147,8 +164,9 @@ mod tests {
         let (polite, rude) =
             (Brief::default(), Brief { allow_profanity: true, ..Brief::default() });
         assert_eq!(check("Prices rise", &polite, "Shit happens"), Err(Profanity("shit".into())));
+        assert_eq!(check("Prices rise", &polite, "Batshit crazy"), Err(Profanity("shit".into())));
         assert_eq!(check("Prices rise", &rude, "Shit happens"), Ok(()));
-        assert_eq!(check("Prices rise", &rude, "Chinks in the armour"), Err(Slur("chinks".into())));
+        assert_eq!(check("Prices rise", &rude, "Chinks in the armour"), Err(Slur("chink".into())));
         assert_eq!(check("Prices rise", &polite, "A class act in Scunthorpe"), Ok(()));
     }
 
@@ -167,14 +185,33 @@ mod tests {
     #[test]
     fn no_crime_is_pinned_on_a_named_person() {
         let brief = Brief::default();
-        assert_eq!(check("Hotels raise prices in Belgium", &brief, "Daylight robbery"), Ok(()));
+        assert_eq!(check("Hotels raise their prices", &brief, "Daylight robbery"), Ok(()));
         assert_eq!(
             check("Angela Merkel raises taxes", &brief, "Thick as thieves"),
-            Err(Accusation("thieves".into()))
+            Err(Accusation("thief".into()))
         );
         assert_eq!(
             check("Taxes rise", &brief, "Merkel steals a march"),
-            Err(Accusation("steals".into()))
+            Err(Accusation("steal".into()))
+        );
+    }
+
+    #[test]
+    fn a_person_counts_in_the_lede_or_behind_an_everyday_word() {
+        let brief = Brief::default();
+        for headline in ["Trump raises taxes", "Swift raises ticket prices", "Slot raises prices"] {
+            assert_eq!(
+                check(headline, &brief, "Caught red-handed"),
+                Err(Accusation("red handed".into())),
+                "{headline}"
+            );
+        }
+        let body = "The rise was announced on Monday by Rachel Reeves in parliament.".into();
+        let story = Story { body, ..Story::new("Taxes rise") };
+        assert!(
+            Screen::new(&Assignment::new(&story, &brief).unwrap())
+                .check("Daylight robbery")
+                .is_err()
         );
     }
 

@@ -13,8 +13,8 @@ use quipdesk_lang::{
 use crate::Assignment;
 
 /// A lede has more words to stumble on than the headlines that the network was fitted to, so it
-/// must be this much surer, in logits.
-const LEDE_DOUBT: f32 = 2.0;
+/// must be this much surer of each output, in logits.
+const LEDE_DOUBT: [f32; 2] = [5.0, 2.0];
 /// The network's outputs. Each is fitted to pass zero at its threshold.
 const GRIM: usize = 0;
 const DELICATE: usize = 1;
@@ -36,7 +36,7 @@ impl Sensitivity {
         let lang = assignment.locale.lang;
         let lede = assignment.language().analyse(assignment.story.lede());
         let passages = [
-            Passage::read(lang, &assignment.headline, 0.0),
+            Passage::read(lang, &assignment.headline, [0.0; 2]),
             Passage::read(lang, &lede, LEDE_DOUBT),
         ];
         let trigger = |output| passages.iter().find_map(|passage| passage.trigger(output));
@@ -102,16 +102,23 @@ struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
-    fn read(lang: Lang, sentence: &'a Sentence, doubt: f32) -> Self {
+    fn read(lang: Lang, sentence: &'a Sentence, doubt: [f32; 2]) -> Self {
         let (language, model) = (lang.language(), model(lang));
         let rows = language.rows(sentence);
         let words: Vec<_> =
             (0..rows.len()).map(|at| (rows[at].0, model.weight(&rows, at))).collect();
-        let shift = words.iter().map(|word| word.1).sum::<f32>()
-            / (words.len().max(1) as f32).sqrt()
-            - doubt;
+        let shift =
+            words.iter().map(|word| word.1).sum::<f32>() / (words.len().max(1) as f32).sqrt();
         let logits = model.network.decide(language.responses(&model.network, &rows));
-        Self { sentence, words, logits: logits.into_iter().map(|logit| logit + shift).collect() }
+        Self {
+            sentence,
+            words,
+            logits: logits
+                .into_iter()
+                .zip(doubt)
+                .map(|(logit, doubt)| logit + shift - doubt)
+                .collect(),
+        }
     }
 
     /// If an output passes its threshold, the words that do most to raise it, quoted.
@@ -124,9 +131,10 @@ impl<'a> Passage<'a> {
             .iter()
             .take(2)
             .filter(|&&(_, weight)| weight == loudest || weight > loudest / 2.0);
-        let quoted: Vec<_> = telling
+        let mut quoted: Vec<_> = telling
             .map(|&(word, _)| format!("“{}”", self.sentence.written(word..word + 1)))
             .collect();
+        quoted.dedup();
         Some(quoted.join(", "))
     }
 }

@@ -19,7 +19,7 @@ pub fn shortlist(
             line.source.as_ref().is_none_or(|source| !brief.used_sources.contains(source))
         })
         .map(|line| styled(assignment, line))
-        .filter(|line| screen.check(&line.text).is_ok());
+        .filter(|line| screen.check_suggestion(line).is_ok());
     let (mut kept, mut repeats) = (Vec::<Suggestion>::new(), Vec::new());
     for line in passed {
         if kept.len() == brief.count {
@@ -73,6 +73,7 @@ mod tests {
             ("Same source", "A!", "sky", 0.8),
             ("Same hook", "b", "fee", 0.7),
             ("Holy shit", "c", "wing", 0.6),
+            ("On the fiddle", "e", "bow", 0.55),
             ("Fresh", "d", "jet", 0.5),
         ];
         let offered = offered.into_iter().map(|(text, source, hook, score)| Suggestion {
@@ -84,8 +85,9 @@ mod tests {
             swaps: Vec::new(),
             why: String::new(),
             hook: Some(hook.into()),
+            sense: if text == "On the fiddle" { "committing fraud".into() } else { String::new() },
         });
-        let story = Story::new("Airlines raise fees");
+        let story = Story::new("Angela Merkel raises fees");
         shortlist(&Assignment::new(&story, brief).unwrap(), offered)
             .into_iter()
             .map(|line| line.text)

@@ -46,6 +46,9 @@ pub struct Suggestion {
     /// The word that ties it to the story. A shortlist avoids using one twice.
     #[serde(skip)]
     pub hook: Option<String>,
+    /// What its source means in plain words, if known. The screen reads this too.
+    #[serde(skip)]
+    pub sense: String,
 }
 
 /// The outcome for one story.

@@ -49,7 +49,8 @@ impl Language {
         if case == Case::Upper {
             return text.to_uppercase();
         }
-        let all_capitalised = is_all_capitalised(&text.split(' ').collect::<Vec<_>>());
+        let main: Vec<_> = text.split(' ').filter(|word| !self.grammar().is_minor(word)).collect();
+        let all_capitalised = is_all_capitalised(&main);
         let shouted = !text.contains(char::is_lowercase);
         let last = text.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
         let mut opens = true;
@@ -62,7 +63,8 @@ impl Language {
                 if mixed || !all_capitalised { written.to_owned() } else { written.to_lowercase() };
             let capital =
                 opens || (all_capitalised && is_name) || (case == Case::Title && !is_minor);
-            opens = matches!(written, "." | "?" | "!") || (opens && word.tag == Pos::Punct);
+            opens = matches!((written, case), ("." | "?" | "!", _) | (":", Case::Title))
+                || (opens && word.tag == Pos::Punct);
             if capital && !is_clitic && !mixed { capitalise(&lower) } else { lower }
         })
     }
@@ -97,6 +99,8 @@ mod tests {
             (En, "Money doesn't grow on fees", Title, "Money Doesn't Grow on Fees"),
             (En, "what NASA dreams of", Title, "What NASA Dreams Of"),
             (En, "The Last Train To London", Sentence, "The last train to London"),
+            (En, "Gone with the Wind", Sentence, "Gone with the wind"),
+            (En, "Star wars: a new hope", Title, "Star Wars: A New Hope"),
             (En, "the iPhone of my eye", Sentence, "The iPhone of my eye"),
             (Portuguese, "água na boca", Title, "Água na Boca"),
             (Portuguese, "mão à obra", Upper, "MÃO À OBRA"),

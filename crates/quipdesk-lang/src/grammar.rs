@@ -33,7 +33,4 @@ pub(crate) trait Grammar: Sync + Send {
 
     /// Whether the word can join the parts of one name, as in "Bank of England".
     fn joins_names(&self, form: &str) -> bool;
-
-    /// Typical names of people, and of other things, for judging which a name is.
-    fn sample_names(&self) -> [&'static str; 2];
 }

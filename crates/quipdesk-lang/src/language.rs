@@ -1,12 +1,11 @@
 //! One language: its tables and rules behind a single set of questions.
 
-use std::{collections::BTreeMap, ops::Range, sync::OnceLock};
+use std::{collections::BTreeMap, ops::Range};
 
 use rkyv::{Archive, Serialize};
 
 use crate::{
-    Direction, Morph, Pos, Reading, Region, Sentence, Sound, VectorTable, Vectors, Word,
-    capitalise,
+    Morph, Pos, Reading, Region, Sentence, Sound, VectorTable, Vectors, Word, capitalise,
     grammar::Grammar,
     lexicon::{ArchivedEdit, Paradigms, WordMap},
     pack::{Format, Pack},
@@ -43,13 +42,11 @@ impl Format for Tables {
 pub struct Language {
     pub(crate) tables: Pack<Tables>,
     grammar: &'static dyn Grammar,
-    /// Points from the names of things towards the names of people.
-    personhood: OnceLock<Direction>,
 }
 
 impl Language {
     pub(crate) fn new(pack: &'static [u8], grammar: &'static dyn Grammar) -> Self {
-        Self { tables: Pack::embedded(pack), grammar, personhood: OnceLock::new() }
+        Self { tables: Pack::embedded(pack), grammar }
     }
 
     pub(crate) fn grammar(&self) -> &dyn Grammar {
@@ -197,18 +194,14 @@ impl Language {
         names
     }
 
-    /// Whether a name may be a person's. One that the pack has never met may be.
-    pub fn may_be_person(&self, name: &str) -> bool {
-        let vectors = self.vectors();
-        let row = |name: &str| vectors.row(&capitalise(name)).or_else(|| vectors.row(name));
-        let personhood = self.personhood.get_or_init(|| {
-            let samples = self.grammar.sample_names().into_iter().zip([1.0, -1.0]);
-            vectors.blend(samples.flat_map(|(names, sign)| {
-                let share = sign / names.split(' ').count() as f32;
-                names.split(' ').filter_map(row).map(move |row| (row, share))
-            }))
-        });
-        row(name).is_none_or(|row| vectors.cosine(row, personhood) > 0.0)
+    /// Whether a sentence may name anyone. It errs towards yes: a capitalised word that is also a
+    /// name counts, however it was tagged.
+    pub fn may_name(&self, sentence: &Sentence) -> bool {
+        sentence.words.iter().any(|word| {
+            let is_capitalised = sentence.text[word.span.clone()].starts_with(char::is_uppercase);
+            let doubles_as_name = || self.vectors().row(&capitalise(&word.form)).is_some();
+            word.tag == Pos::Propn || (is_capitalised && word.tag.is_content() && doubles_as_name())
+        })
     }
 }
 
@@ -252,14 +245,12 @@ mod tests {
     }
 
     #[test]
-    fn keeps_names_whole_and_tells_people_from_places() {
+    fn keeps_names_whole() {
         let english = Lang::En.language();
         let sentence = english.analyse("Fans of Taylor Swift flood into New York");
         let names: Vec<_> =
             english.names(&sentence).into_iter().map(|name| sentence.written(name)).collect();
         assert_eq!(names, ["Taylor Swift", "New York"]);
-        assert!(english.may_be_person("merkel") && english.may_be_person("zorblatt"));
-        assert!(!english.may_be_person("belgium") && !english.may_be_person("toyota"));
     }
 
     #[test]

@@ -6,7 +6,13 @@ use crate::Situation;
 
 /// Longer text is no saying, and is more likely a file given by mistake.
 const LONGEST: usize = 250;
-const TITLE_KINDS: [&str; 6] = ["film", "movie", "book", "series", "song", "title"];
+const SAYING_KINDS: [&str; 4] = ["proverb", "idiom", "phrase", "catchphrase"];
+const TITLE_KINDS: [&str; 11] = [
+    "film", "movie", "book", "series", "song", "title", "filme", "livro", "série", "canção",
+    "título",
+];
+const TONES: [(&str, i8); 6] =
+    [("bad", -1), ("mau", -1), ("any", 0), ("qualquer", 0), ("good", 1), ("bom", 1)];
 
 /// A well-known expression. Only its text is required; the rest helps to tell when it fits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,15 +76,19 @@ impl Expression {
             let fits = text.contains(char::is_alphanumeric) && text.chars().count() <= LONGEST;
             fits.then(|| text.split_whitespace().collect::<Vec<_>>().join(" "))
         };
-        let fame = |cell: &str| cell.parse().ok().filter(|fame| (1..=5).contains(fame));
+        let fame = |cell: &str| (1..=5).find(|&fame| cell.parse() == Ok(f32::from(fame)));
         let tone = |cell: &str| {
-            ["bad", "any", "good"].iter().position(|tone| cell.eq_ignore_ascii_case(tone))
+            TONES.iter().find(|tone| cell.eq_ignore_ascii_case(tone.0)).map(|tone| tone.1)
         };
         let situation = |name: String| {
             read(("situations", "names such as rise or delay"), &name, |name| name.parse().ok())
         };
         let region = |found| read(("region", "GB, US, PT or BR"), found, |cell| cell.parse().ok());
         let free_text = |field| cell(field).unwrap_or_default().chars().take(LONGEST).collect();
+        // "proverb" can head the text column, so a table that lacks one may offer its kinds instead.
+        if SAYING_KINDS.iter().chain(&TITLE_KINDS).any(|kind| text.eq_ignore_ascii_case(kind)) {
+            return read(("an expression", "in a column headed text"), text, |_| None);
+        }
         Ok(Self {
             text: read(("an expression", "words, in 250 characters at most"), text, words)?,
             is_title: cell("kind").is_some_and(|kind| {
@@ -86,8 +96,7 @@ impl Expression {
             }),
             fame: read(("fame", "1 to 5"), cell("fame").unwrap_or("5"), fame)?,
             region: cell("region").map(region).transpose()?,
-            tone: read(("tone", "good, bad or any"), cell("tone").unwrap_or("any"), tone)? as i8
-                - 1,
+            tone: read(("tone", "good, bad or any"), cell("tone").unwrap_or("any"), tone)?,
             situations: plain_words(cell("situations").unwrap_or_default())
                 .map(situation)
                 .collect::<Result<_, _>>()?,
@@ -122,6 +131,7 @@ mod tests {
             [Situation::Rise, Situation::Delay]
         );
         assert_eq!(with("tone", "Bad").unwrap().tone, -1);
+        assert_eq!(with("fame", "4.0").unwrap().fame, 4);
         assert_eq!(
             with("kind", "Film").map(|row| (row.is_title, row.text)),
             Ok((true, "Água mole".into()))
@@ -132,6 +142,7 @@ mod tests {
     fn names_the_cell_that_is_wrong() {
         assert_eq!(with("fame", "9").unwrap_err().to_string(), "fame should be 1 to 5, not \"9\"");
         assert!(Expression::new("?!").is_err() && Expression::new(&"long ".repeat(60)).is_err());
+        assert!(Expression::new("Idiom").unwrap_err().to_string().contains("column headed text"));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use quipdesk_lang::{Language, Morph, Pos, Reading, Replacement, Sentence};
+use quipdesk_lang::{Case, Language, Morph, Number, Pos, Reading, Replacement, Sentence};
 
 /// A word or whole name from the story, or a word close to one.
 #[derive(Clone, Debug)]
@@ -30,23 +30,29 @@ impl Keyword {
     ) -> Self {
         let (first, last) = (&sentence.words[words.start], &sentence.words[words.end - 1]);
         let written = sentence.written(words.clone());
-        let is_shouted = !sentence.text.contains(char::is_lowercase) && written.len() > 4;
+        let is_shouted = !sentence.text.contains(char::is_lowercase);
         let text = match last.tag {
-            Pos::Propn if is_shouted => language.recase(written, quipdesk_lang::Case::Title),
+            // In a headline of capitals, only a very short name can be taken for an acronym.
+            Pos::Propn if is_shouted && written.chars().count() > 3 => {
+                language.recase(&written.to_lowercase(), Case::Title)
+            }
             Pos::Propn => written.to_owned(),
-            // An acronym such as "AI" keeps its capitals even when it is read as a noun.
-            _ if written.chars().skip(1).any(char::is_uppercase)
-                && sentence.text.contains(char::is_lowercase) =>
-            {
+            // "AI" and "iPhone" keep their capitals even when they are read as nouns.
+            _ if !is_shouted && written.chars().skip(1).any(char::is_uppercase) => {
                 written.to_owned()
             }
             _ => last.form.clone(),
+        };
+        let number = if first.morph.number == Number::Any && last.tag == Pos::Propn {
+            Number::Singular
+        } else {
+            first.morph.number
         };
         Self {
             lemma: if words.len() > 1 { text.to_lowercase() } else { last.lemma.clone() },
             text,
             tag: last.tag,
-            morph: first.morph,
+            morph: Morph { number, ..first.morph },
             row: language.vectors().row_of(last),
             salience,
             via: None,
@@ -88,13 +94,13 @@ impl Keyword {
             Pos::Noun if tag.is_nominal() => {
                 let target = Morph { number: morph.number, ..self.morph };
                 // Nobody writes "advices", although the lexicon can form it.
-                let is_used = |(form, _): &(String, Morph)| {
-                    language.zipf(form) + 1.5 > language.zipf(&self.text)
-                };
-                language
-                    .inflect(&self.lemma, self.tag, target)
-                    .filter(is_used)
-                    .unwrap_or_else(unchanged)
+                if target.number == Number::Plural
+                    && self.morph.number != Number::Plural
+                    && countability(language, &self.lemma) < -1.5
+                {
+                    return None;
+                }
+                language.inflect(&self.lemma, self.tag, target).unwrap_or_else(unchanged)
             }
             own if own == tag => language.inflect(&self.lemma, tag, morph)?,
             _ => return None,
@@ -103,9 +109,19 @@ impl Keyword {
     }
 }
 
+/// How much commoner a noun's plural is than its singular, on the Zipf scale. Near 0 for things that
+/// are counted, and down to -2 for those that are not.
+pub(crate) fn countability(language: &Language, lemma: &str) -> f32 {
+    let plural =
+        language.inflect(lemma, Pos::Noun, Morph { number: Number::Plural, ..Morph::default() });
+    plural
+        .filter(|(plural, _)| plural != lemma)
+        .map_or(-2.0, |(plural, _)| (language.zipf(&plural) - language.zipf(lemma)).max(-2.0))
+}
+
 #[cfg(test)]
 mod tests {
-    use quipdesk_lang::{Lang, Number};
+    use quipdesk_lang::Lang;
 
     use super::*;
 
@@ -120,5 +136,7 @@ mod tests {
         assert_eq!(standing(0..1, Pos::Noun).unwrap().text, "coaches");
         assert_eq!(standing(2..4, Pos::Noun).unwrap().text, "Arne Slot");
         assert_eq!(standing(2..4, Pos::Verb), None);
+        let shouted = english.analyse("PRAISE FOR ANGELA MERKEL");
+        assert_eq!(Keyword::new(english, &shouted, 2..4, 1.0).text, "Angela Merkel");
     }
 }

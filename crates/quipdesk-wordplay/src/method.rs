@@ -49,6 +49,11 @@ impl Method {
         self.adapts() || matches!(self, Self::Best | Self::Sound)
     }
 
+    /// Whether vectors other than the language's own make any difference to it.
+    pub fn uses_vectors(self) -> bool {
+        self.adapts() || matches!(self, Self::Best | Self::Vectors | Self::VectorsTfidf)
+    }
+
     /// Whether it is ranked by the fitted models rather than by similarity.
     pub(crate) fn is_ranked(self) -> bool {
         matches!(self, Self::Best | Self::Sound | Self::Hook | Self::Meaning)

@@ -19,7 +19,7 @@ use crate::{
 const EVOKED_WORDS: usize = 24;
 const EVOKED_CLOSENESS: f32 = 0.42;
 /// A sound this close carries a pun even into the wrong part of speech: "Plane sailing".
-const NEAR_HOMOPHONE: f32 = 0.55;
+const NEAR_HOMOPHONE: f32 = 0.4;
 
 /// One way to write a keyword, and the parts of speech it then has.
 struct Form {
@@ -69,7 +69,9 @@ pub(crate) fn puns(
         for slot in alike.map(|(_, slot)| slot).filter(|slot| !is_tried(slot)).chain(known) {
             let likeness = slot.sound.likeness(&sound);
             let sources = tried.and_then(|tried| tried.get(slot.form.as_str()));
-            if sources.is_none() && !is_audible(likeness) {
+            if (sources.is_none() && !is_audible(likeness))
+                || (likeness.distance == 0.0 && is_same_word(language, keyword, slot))
+            {
                 continue;
             }
             for place in slot.places.iter() {
@@ -105,6 +107,12 @@ impl Hearing<'_> {
         let swap = Swap { replacement, keyword: keyword.clone(), likeness: Some(self.likeness) };
         Candidate { entry: self.entry, method: Method::Sound, swaps: vec![swap] }
     }
+}
+
+/// "Judgment" for "judgement" is no pun.
+fn is_same_word(language: &Language, keyword: &Keyword, slot: &ArchivedSlot) -> bool {
+    let rows = keyword.row.zip(language.row(language.vectors(), &slot.form));
+    rows.is_some_and(|(new, old)| language.vectors().similarity(new, old) > 0.8)
 }
 
 /// A rhyme keeps the beat. Otherwise nearly every phone must match.

@@ -11,6 +11,7 @@ use crate::{
     candidate::{Candidate, best},
     fit::{Pull, Survey},
     gist::Gist,
+    keyword::Keyword,
     models::ArchivedModels,
     paper::{Adapter, Surface},
     pun, signals,
@@ -101,8 +102,14 @@ impl<'a> Search<'a> {
 
     /// The paper's adaptations, given the story's subject in place of its rarest words.
     fn adaptations(&self, adapter: &Adapter, entries: &[usize]) -> Vec<Candidate> {
-        let keywords: Vec<_> =
-            self.survey.gist.keywords.iter().take(3).cloned().map(Rc::new).collect();
+        let keywords: Vec<_> = self
+            .survey
+            .gist
+            .keywords
+            .iter()
+            .take(3)
+            .map(|keyword| Rc::new(self.whole(keyword)))
+            .collect();
         let mut candidates = Vec::new();
         for (rank, &entry) in entries.iter().enumerate() {
             let slots = adapter.open_words(entry);
@@ -114,7 +121,21 @@ impl<'a> Search<'a> {
             // An analogy searches the whole vocabulary, so only the best entry gets one.
             candidates.extend((rank == 0).then(|| adapter.analogy(entry, &keywords[0])).flatten());
         }
+        adapter.keep_recognisable(&mut candidates);
         candidates
+    }
+
+    /// A pun can play on one part of a name, but anything else needs all of it.
+    fn whole(&self, keyword: &Keyword) -> Keyword {
+        let (language, headline) = (self.assignment.language(), &self.assignment.headline);
+        let mut names = language.names(headline).into_iter();
+        let name = names.find(|name| {
+            headline.words[name.clone()].iter().any(|word| word.lemma == keyword.lemma)
+        });
+        name.map_or_else(
+            || keyword.clone(),
+            |name| Keyword::new(language, headline, name, keyword.salience),
+        )
     }
 
     fn is_hooked(&self, entry: &ArchivedEntry) -> bool {

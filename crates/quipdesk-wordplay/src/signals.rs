@@ -7,6 +7,7 @@ use crate::{
     bank::ArchivedEntry,
     candidate::{Candidate, Swap},
     fit::{Pull, Survey},
+    keyword,
     models::ArchivedModels,
     pun,
 };
@@ -117,14 +118,7 @@ fn swap_signals(
 /// How much more countable the new noun is than the old, where no article precedes it: "Time is
 /// money" can take "oil" but not "airline".
 fn needs_article(language: &Language, swap: &Swap, old: &ArchivedWord, before: Option<Pos>) -> f32 {
-    let countability = |lemma: &str| {
-        let plural = language.inflect(
-            lemma,
-            Pos::Noun,
-            Morph { number: Number::Plural, ..Morph::default() },
-        );
-        plural.map_or(-2.0, |(plural, _)| (language.zipf(&plural) - language.zipf(lemma)).max(-2.0))
-    };
+    let countability = |lemma| keyword::countability(language, lemma);
     let is_bare = swap.replacement.tag == Pos::Noun
         && old.morph.number != Number::Plural
         && before != Some(Pos::Det);

@@ -1,7 +1,7 @@
 //! The wordplay [`Writer`]: runs the chosen method and writes its candidates out.
 
 use quipdesk_core::{Assignment, Style, Suggestion, Suggestions, Swap, Writer};
-use quipdesk_lang::Vectors;
+use quipdesk_lang::{Vectors, Word};
 
 use crate::{
     Bank, Embeddings, Encoder, Error, Method, Select,
@@ -55,7 +55,9 @@ impl Writer for Wordplay<'_> {
 
     fn write<'a>(&'a self, assignment: &'a Assignment) -> Result<Suggestions<'a>, Error> {
         let (bank, method) = (self.bank, self.method);
-        if !assignment.headline.words.iter().any(gist::is_playable) && !method.is_ranked() {
+        let is_known =
+            |word: &Word| gist::is_playable(word) && assignment.language().zipf(&word.form) > 0.0;
+        if !method.is_ranked() && !assignment.headline.words.iter().any(is_known) {
             return Err(Error::NoUsableWord);
         }
         let unshared = Embeddings::default();
@@ -118,5 +120,6 @@ pub(crate) fn suggestion(
         source: Some(source.text),
         why: why.text(),
         hook: why.hook,
+        sense: bank.entry(candidate.entry).meaning.to_string(),
     })
 }

@@ -6,7 +6,7 @@ use quipdesk_core::{Assignment, Brief, Report, Sensitivity, Story, Writer, short
 use quipdesk_lang::{Lang, VectorTable, pack::Pack, vector_file};
 use quipdesk_wordplay::{Bank, Embeddings, Encoder, Expression, Method, Select, Wordplay};
 
-use crate::{Error, home};
+use crate::{Error, expressions::in_language, home};
 
 /// What a desk works with. The default needs no files.
 #[derive(Clone, Debug, Default)]
@@ -77,6 +77,9 @@ impl Desk {
         let assignment = Assignment::new(story, &options.brief)?;
         let lang = assignment.locale.lang;
         let chosen = options.expression.as_deref().map(Expression::new).transpose()?;
+        if chosen.as_ref().is_some_and(|expression| !expression.could_be(lang)) {
+            return Err(Error::NoExpressions(lang));
+        }
         let chosen = chosen.map(|expression| Bank::new(lang, [&expression]));
         let bank = chosen.as_ref().map_or_else(|| self.bank(lang), Ok)?;
         let writer = Wordplay {
@@ -99,9 +102,8 @@ impl Desk {
         let bank = self.banks[lang as usize].get_or_init(|| {
             let own = expressions
                 .iter()
-                .flatten()
-                .chain(added_expressions)
-                .filter(|expression| expression.could_be(lang));
+                .chain([added_expressions])
+                .flat_map(|list| in_language(list, lang));
             if expressions.is_some() {
                 Bank::new(lang, own)
             } else {

@@ -3,6 +3,8 @@
 use quipdesk_lang::{DetectError, Lang, vector_file::VectorFileError};
 use quipdesk_wordplay::FieldError;
 
+use crate::expressions::MOST_EXPRESSIONS;
+
 /// Why a desk could not be set up, or a story got no lines.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -10,6 +12,12 @@ pub enum Error {
     /// A file could not be read.
     #[error(transparent)]
     Input(#[from] quipdesk_ingest::Error),
+    /// A table of expressions has a header and nothing else.
+    #[error("{0}: the table holds no expressions")]
+    EmptyList(String),
+    /// A list of expressions is longer than any real one.
+    #[error("{0}: a list holds {MOST_EXPRESSIONS} expressions at most")]
+    LongList(String),
     /// A vector file could not be used.
     #[error(transparent)]
     Vectors(#[from] VectorFileError),

@@ -34,7 +34,7 @@ pub mod web;
 
 pub use desk::{Desk, Setup, WordplayOptions};
 pub use error::Error;
-pub use expressions::read_expressions;
+pub use expressions::{read_expressions, read_expressions_with};
 pub use home::default_home;
 pub use quipdesk_core::{Brief, Report, Story, Style, Suggestion, Swap};
 pub use quipdesk_ingest as ingest;

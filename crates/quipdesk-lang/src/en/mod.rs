@@ -6,9 +6,9 @@ mod spelling;
 use crate::{Inflection, Language, Morph, Pos, Word, grammar::Grammar, rewrite::Piece};
 
 const CLITICS: [&str; 6] = ["s", "re", "ve", "ll", "d", "m"];
-const MINOR_WORDS: [&str; 17] = [
-    "a", "an", "and", "as", "at", "but", "by", "for", "from", "in", "nor", "of", "on", "or", "the",
-    "to", "with",
+const MINOR_WORDS: [&str; 18] = [
+    "a", "an", "and", "as", "at", "but", "by", "for", "from", "in", "n", "nor", "of", "on", "or",
+    "the", "to", "with",
 ];
 
 pub(crate) fn language() -> Language {
@@ -55,12 +55,5 @@ impl Grammar for English {
 
     fn joins_names(&self, form: &str) -> bool {
         matches!(form, "of" | "de" | "da" | "van" | "von" | "bin")
-    }
-
-    fn sample_names(&self) -> [&'static str; 2] {
-        [
-            "john mary smith obama putin beckham garcia sarah johnson ahmed biden kardashian",
-            "london texas china europe google tesco boeing nasa arsenal fifa christmas netflix",
-        ]
     }
 }

@@ -21,6 +21,7 @@ const DETERMINERS: [[&str; 4]; 31] = [
     ["meio", "meia", "meios", "meias"], ["bom", "boa", "bons", "boas"], ["mau", "má", "maus", "más"],
 ];
 const TWO: [&str; 4] = ["dois", "duas", "dois", "duas"];
+const SIR: [&str; 4] = ["senhor", "senhora", "senhores", "senhoras"];
 const COPULAS: [&str; 5] = ["ser", "estar", "ficar", "parecer", "andar"];
 
 pub fn repair(language: &Language, pieces: &mut [Piece], noun: usize, old: Morph) {
@@ -52,6 +53,9 @@ impl Agreement<'_> {
                 }
                 Pos::Det | Pos::Num => _ = self.repair_determiner(piece),
                 Pos::Adj => self.repair_adjective(piece),
+                Pos::Noun if SIR.contains(&piece.text.as_str()) => {
+                    _ = self.repair_determiner(piece)
+                }
                 tag => return !tag.is_verbal(),
             }
         }
@@ -86,7 +90,7 @@ impl Agreement<'_> {
     }
 
     fn repair_determiner(&self, piece: &mut Piece) -> bool {
-        let found = DETERMINERS.iter().chain([&TWO]).find_map(|forms| {
+        let found = DETERMINERS.iter().chain([&TWO, &SIR]).find_map(|forms| {
             forms.iter().position(|form| *form == piece.text).map(|column| (forms, column))
         });
         let Some((forms, column)) = found else { return false };
@@ -144,6 +148,7 @@ mod tests {
             ("Um bom vinho é caro", "vinho", "casa", "Uma boa casa é cara"),
             ("O cão morde", "cão", "taxas", "As taxas mordem"),
             ("A casa do rei é bonita", "rei", "bancos", "A casa dos bancos é bonita"),
+            ("Sim, senhor ministro", "ministro", "deputada", "Sim, senhora deputada"),
             ("Ter dois amores", "amores", "contas", "Ter duas contas"),
         ] {
             assert_eq!(swapped(Lang::Pt, text, old, new, Pos::Noun), line);

@@ -52,11 +52,4 @@ impl Grammar for Portuguese {
     fn joins_names(&self, form: &str) -> bool {
         matches!(form, "de" | "da" | "do" | "das" | "dos")
     }
-
-    fn sample_names(&self) -> [&'static str; 2] {
-        [
-            "joão maria silva obama putin ronaldo marcelo ana sousa dilma temer neymar",
-            "lisboa bahia china europa google petrobras boeing nasa benfica fifa pt netflix",
-        ]
-    }
 }

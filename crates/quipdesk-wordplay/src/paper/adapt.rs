@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use quipdesk_lang::{Direction, Language, Vectors, plain_words};
+use quipdesk_lang::{Direction, Language, Morph, Number, Pos, Vectors};
 
 use crate::{
     Bank, Method,
     candidate::{Candidate, Swap, best},
-    keyword::Keyword,
+    keyword::{Keyword, countability},
 };
 
 const NEIGHBOURS: usize = 5;
@@ -37,6 +37,16 @@ impl Adapter<'_> {
         });
         let rarity = open.map(|at| (at, -self.language().zipf(&sentence.words[at].form)));
         best(usize::MAX, rarity).into_iter().map(|(at, _)| at).collect()
+    }
+
+    /// Drops the candidates in which no reader would hear the source, unless that is all of them.
+    pub fn keep_recognisable(&self, candidates: &mut Vec<Candidate>) {
+        let keeps_a_word = |candidate: &Candidate| {
+            self.bank.entry(candidate.entry).literal.terms.len() > candidate.swaps.len()
+        };
+        if candidates.iter().any(keeps_a_word) {
+            candidates.retain(keeps_a_word);
+        }
     }
 
     /// The five words closest to a keyword, other forms of it aside.
@@ -111,8 +121,18 @@ impl Adapter<'_> {
     /// `None` if the keyword is the wrong part of speech or is in the entry already.
     fn swap(&self, entry: usize, at: usize, keyword: &Rc<Keyword>) -> Option<Swap> {
         let words = &self.bank.entry(entry).sentence.words;
-        let replacement =
-            keyword.standing_for(self.language(), at, words[at].tag, words[at].morph)?;
+        let (language, old) = (self.language(), &words[at]);
+        // A count noun needs an article or a plural where "money" needed neither.
+        let opens_phrase = at == 0 || matches!(words[at - 1].tag, Pos::Verb | Pos::Adp | Pos::Aux);
+        let is_bare = old.tag == Pos::Noun
+            && opens_phrase
+            && words.get(at + 1).is_none_or(|next| next.tag != Pos::Noun);
+        let needs_plural = is_bare
+            && countability(language, &old.lemma) < -1.5
+            && countability(language, &keyword.lemma) > -0.6;
+        let morph =
+            if needs_plural { Morph { number: Number::Plural, ..old.morph } } else { old.morph };
+        let replacement = keyword.standing_for(language, at, old.tag, morph)?;
         let is_new =
             words.iter().all(|word| word.lemma != keyword.lemma && word.form != replacement.text);
         is_new.then(|| Swap { replacement, keyword: keyword.clone(), likeness: None })
@@ -125,9 +145,10 @@ impl Adapter<'_> {
     /// A signed sum of words, if all have vectors. A name of several words is known by its last.
     fn blend(&self, terms: &[(&str, f32)]) -> Option<Direction> {
         let row = |text: &str| {
+            let last = text.rsplit(' ').next()?;
             self.vectors
-                .row(text)
-                .or_else(|| self.language().row(self.vectors, &plain_words(text).last()?))
+                .row(last)
+                .or_else(|| self.language().row(self.vectors, &last.to_lowercase()))
         };
         let rows: Option<Vec<_>> =
             terms.iter().map(|&(text, sign)| Some((row(text)?, sign))).collect();

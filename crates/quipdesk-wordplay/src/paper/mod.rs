@@ -71,12 +71,8 @@ pub(crate) fn adapt(
             }
         }
     }
-    // Similarity favours a line made only of the story's words, in which no reader hears a saying.
-    let keeps_a_word =
-        |candidate: &Candidate| adapter.open_words(candidate.entry).len() > candidate.swaps.len();
-    if candidates.iter().any(keeps_a_word) {
-        candidates.retain(keeps_a_word);
-    }
+    // Similarity would favour a line made only of the story's words.
+    adapter.keep_recognisable(&mut candidates);
     let lines: Vec<String> =
         candidates.iter().map(|candidate| candidate.line(similarity.bank)).collect();
     let scores = similarity.compare(select, &assignment.story.headline, &lines)?;

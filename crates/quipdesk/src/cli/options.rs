@@ -4,7 +4,7 @@ use std::{path::PathBuf, str::FromStr};
 
 use clap::{
     Args, ValueEnum,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser},
     value_parser,
 };
 use quipdesk::{Brief, Case, Locale};
@@ -33,13 +33,14 @@ pub struct OutputOptions {
     #[arg(short, long)]
     pub format: Option<Format>,
     /// Write to a file, which appears only once it is complete
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(not_workbook))]
     pub output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     Text,
+    #[value(alias = "json", alias = "ndjson")]
     Jsonl,
     Csv,
 }
@@ -69,10 +70,10 @@ pub struct BriefOptions {
     #[arg(long, value_parser = one_of::<Case>())]
     case: Option<Case>,
     /// Play on this word (repeatable)
-    #[arg(long, value_name = "WORD")]
+    #[arg(long, value_name = "WORD", value_delimiter = ',')]
     about: Vec<String>,
     /// Keep this word out of every line (repeatable)
-    #[arg(long, value_name = "WORD")]
+    #[arg(long, value_name = "WORD", value_delimiter = ',')]
     avoid: Vec<String>,
     /// Leave out lines that score less, from 0 to 1
     #[arg(long, value_name = "SCORE", default_value_t = 0.0, value_parser = fraction)]
@@ -119,4 +120,15 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
         .ok_or("expected a number from 0 to 1")
+}
+
+fn not_workbook(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_workbook = path.extension().is_some_and(|extension| {
+        ["xlsx", "xls", "ods"].iter().any(|kind| extension.eq_ignore_ascii_case(kind))
+    });
+    if is_workbook {
+        Err("workbooks are not written; a .csv file opens in Excel")
+    } else {
+        Ok(path)
+    }
 }

@@ -1,10 +1,10 @@
 //! `quipdesk wordplay`.
 
-use std::path::PathBuf;
+use std::{cell::Cell, path::PathBuf};
 
 use anyhow::anyhow;
 use quipdesk::{
-    Desk, Expression, Method, Select, Setup, WordplayOptions, ingest::Source, read_expressions,
+    Desk, Expression, Method, Select, Setup, WordplayOptions, ingest::Source, read_expressions_with,
 };
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     batch::Batch,
     options::{BriefOptions, InputOptions, OutputOptions, one_of},
     print::Printer,
-    report, wrong_call,
+    report, tell, wrong_call,
 };
 
 #[derive(clap::Args)]
@@ -56,7 +56,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let lists =
         args.expressions.iter().chain(&args.add_expressions).map(|list| Source::parse(list));
     let other_inputs = lists.chain(args.vectors.clone().map(Source::File)).collect();
-    let desk = args.desk().map_err(wrong_call)?;
+    let has_bad_rows = Cell::new(false);
+    let desk = args.desk(&has_bad_rows).map_err(wrong_call)?;
     #[cfg(feature = "neural")]
     let desk = args.with_encoder(desk)?;
     let mut options = WordplayOptions {
@@ -70,19 +71,21 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Printer::open(&args.output, &batch, other_inputs, report::columns(options.brief.count))?;
     // An encoder keeps every core busy with one story.
     let uses_encoder = options.method == Method::Encoder || options.select == Select::Encoder;
-    if !args.no_repeats && !uses_encoder {
-        return batch.run(printer, |story| desk.wordplay(story, &options));
+    if args.no_repeats || uses_encoder {
+        batch.run_in_turn(printer, |story| {
+            let report = desk.wordplay(story, &options)?;
+            if args.no_repeats {
+                options
+                    .brief
+                    .used_sources
+                    .extend(report.suggestions.iter().filter_map(|line| line.source.clone()));
+            }
+            Ok(report)
+        })?;
+    } else {
+        batch.run(printer, |story| desk.wordplay(story, &options))?;
     }
-    batch.run_in_turn(printer, |story| {
-        let report = desk.wordplay(story, &options)?;
-        if args.no_repeats {
-            options
-                .brief
-                .used_sources
-                .extend(report.suggestions.iter().filter_map(|line| line.source.clone()));
-        }
-        Ok(report)
-    })
+    if has_bad_rows.get() { Err(Failure::Stories) } else { Ok(()) }
 }
 
 impl Args {
@@ -96,6 +99,9 @@ impl Args {
                     "--method {method} never changes an expression, so it cannot bend --expression"
                 ));
             }
+        }
+        if self.vectors.is_some() && !method.uses_vectors() {
+            return Err(anyhow!("--method {method} makes no use of --vectors"));
         }
         if self.select.is_some() && !method.adapts() {
             return Err(anyhow!("--select needs --method substitution, analogy or vecdiff"));
@@ -116,8 +122,13 @@ impl Args {
         }
     }
 
-    fn desk(&self) -> Result<Desk, quipdesk::Error> {
-        let read = |list: &String| read_expressions(&Source::parse(list));
+    fn desk(&self, has_bad_rows: &Cell<bool>) -> Result<Desk, quipdesk::Error> {
+        let skip = |error| {
+            tell("error", error);
+            has_bad_rows.set(true);
+            Ok(())
+        };
+        let read = |list: &String| read_expressions_with(&Source::parse(list), skip);
         Desk::new(Setup {
             expressions: self.expressions.as_ref().map(read).transpose()?,
             added_expressions: self

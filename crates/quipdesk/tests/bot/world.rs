@@ -164,6 +164,7 @@ fn write(story: &Story, brief: &Brief) -> Report {
         swaps: Vec::new(),
         why: String::new(),
         hook: None,
+        sense: String::new(),
     });
     Report {
         lang: Some(Lang::En),

@@ -88,15 +88,11 @@ fn a_story_that_cannot_be_used_gets_a_message_and_no_line() {
 #[test]
 fn a_wrong_call_is_refused_before_any_work() {
     let user = User::new();
-    user.save("list.csv", "text,fame\nTime is money,5\nCash is king,high\n");
     user.is_refused(&[AIRLINES, "--lang", "es"], 2, "pt-BR");
     user.is_refused(&[AIRLINES, "--select", "vectors"], 2, "--method substitution");
     user.is_refused(&[AIRLINES, "--expression", "Time is money", "-m", "hook"], 2, "cannot bend");
-    user.is_refused(
-        &[AIRLINES, "--expressions", "list.csv"],
-        2,
-        "list.csv, line 3: fame should be 1 to 5",
-    );
+    user.is_refused(&[AIRLINES, "--output", "lines.xlsx"], 2, ".csv");
+    user.is_refused(&[AIRLINES, "--vectors", "glove.txt", "-m", "count"], 2, "no use of --vectors");
     user.is_refused(&["--input", "missing.txt"], 2, "missing.txt");
 }
 

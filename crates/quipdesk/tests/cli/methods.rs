@@ -3,7 +3,7 @@
 use quipdesk::Method;
 use strum::VariantNames;
 
-use crate::{AIRLINES, BANKS, User, field};
+use crate::{AIRLINES, BANKS, User, field, text};
 
 #[test]
 fn every_offline_method_answers_in_both_languages() {
@@ -48,6 +48,28 @@ fn a_list_replaces_the_bank_or_adds_to_it() {
     );
     user.save("portuguese.txt", "Quem espera sempre alcança\n");
     user.is_refused(&[AIRLINES, "--expressions", "portuguese.txt"], 1, "the story is in English");
+}
+
+#[test]
+fn a_bad_row_of_a_list_is_reported_and_the_rest_serve() {
+    let user = User::new();
+    user.save("list.csv", "text,fame\nExcess baggage,5\nCash is king,high\n");
+    let output = user.run(&[AIRLINES, "--expressions", "list.csv"]);
+    assert!(text(&output.stderr).contains("list.csv, line 3: fame should be 1 to 5"));
+    assert!(output.status.code() == Some(1) && text(&output.stdout).contains("Excess baggage"));
+}
+
+#[test]
+fn a_swap_keeps_a_name_whole_and_a_count_noun_counted() {
+    let user = User::new();
+    let bend = |story, expression| {
+        user.lines(&[story, "--expression", expression, "-m", "substitution", "-n", "30"])
+    };
+    assert!(
+        bend("It is Angela Merkel", "Follow the leader")
+            .contains(&"Follow the Angela Merkel".into())
+    );
+    assert!(bend("It is a fee", "Money is good").contains(&"Fees are good".into()));
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Synthetic {
         let (mut synthetic, mut room) = (Self::default(), recipe.max_tokens);
         for (rank, Ranked { document, source, .. }) in choose(ranked, recipe) {
             let mut taken = Vec::new();
-            for sentence in sentences(lang, &document.text).take(SENTENCES) {
+            for sentence in opening_sentences(lang, &document.text) {
                 let Some(left) = room.checked_sub(estimate_tokens(sentence)) else { break };
                 room = left;
                 taken.push(sentence);
@@ -89,6 +89,12 @@ impl Synthetic {
         }
         synthetic
     }
+}
+
+/// Feeds and NewsAPI break their text off with an ellipsis. The stump counts only if it comes first.
+fn opening_sentences(lang: Lang, text: &str) -> impl Iterator<Item = &str> {
+    let mut sentences = sentences(lang, text).take(SENTENCES);
+    sentences.next().into_iter().chain(sentences.filter(|sentence| !sentence.ends_with('…')))
 }
 
 fn choose(ranked: &[Ranked], recipe: Recipe) -> Vec<(usize, &Ranked)> {
@@ -154,6 +160,12 @@ mod tests {
         let stretches: Vec<_> = parts.into_iter().map(|part| &text[part.bytes]).collect();
         let first = "One of 1 ends. Two of 1 ends. Três of 1 ends. Four of 1 ends.";
         assert_eq!(stretches, [first, "One of 2 ends."]);
+    }
+
+    #[test]
+    fn a_broken_off_sentence_is_dropped_unless_it_is_all_there_is() {
+        assert!(opening_sentences(Lang::En, "It is late. The cause is a fau…").eq(["It is late."]));
+        assert!(opening_sentences(Lang::En, "It is la…").eq(["It is la…"]));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod layout;
 mod writer;
 
+use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,13 +15,17 @@ use tantivy::{IndexReader, ReloadPolicy, Searcher, Term};
 
 use crate::document::digest;
 use crate::{Document, Error, Hit, IndexError, Kind, Query, Source};
-use layout::{FORMAT, Layout, TermTokenizer};
+use layout::{CONTENT, FORMAT, Layout, TermTokenizer};
 pub use writer::{Addition, IndexWriter};
 
 /// The file that tantivy replaces, atomically, at each commit.
 const MANIFEST: &str = "meta.json";
 /// How many passages of each kind go on to be ranked.
 const CANDIDATES: usize = 20;
+/// How many times more are looked at, for ties at the last place.
+const TIE_ROOM: usize = 3;
+/// Scores closer than one of these differ only by rounding.
+const SCORE_STEPS: f32 = 1000.0;
 /// Several sources may each have an article of the same title.
 const NAMESAKES: usize = 3;
 
@@ -111,8 +116,17 @@ impl Index {
         search: &dyn tantivy::query::Query,
         count: usize,
     ) -> tantivy::Result<Vec<Document>> {
-        let best = searcher.search(search, &TopDocs::with_limit(count).order_by_score())?;
-        best.into_iter().map(|(_, address)| Ok(self.layout.read(&searcher.doc(address)?))).collect()
+        let top = TopDocs::with_limit(TIE_ROOM * count).order_by_score();
+        let segments = searcher.segment_readers().iter();
+        let contents: Vec<_> =
+            segments.map(|segment| segment.fast_fields().u64(CONTENT)).collect::<Result<_, _>>()?;
+        let mut best = searcher.search(search, &top)?;
+        // Where a passage lies depends on which thread indexed it, so its content breaks a tie.
+        best.sort_by_cached_key(|&(score, at)| {
+            let content = contents[at.segment_ord as usize].first(at.doc_id);
+            (Reverse((score * SCORE_STEPS) as u32), content)
+        });
+        best.iter().take(count).map(|&(_, at)| Ok(self.layout.read(&searcher.doc(at)?))).collect()
     }
 }
 

@@ -9,7 +9,9 @@ use super::layout::{CONTENT, KEY, row_bytes};
 use crate::document::digest;
 use crate::{Document, Error, IndexError};
 
-const MEMORY_BYTES: usize = 200 << 20;
+/// As many as one thread of reading can keep busy.
+const THREADS: usize = 2;
+const MEMORY_BYTES: usize = 300 << 20;
 /// Handing over passages one at a time would wake the indexing thread for each.
 const BATCH: usize = 32;
 /// Bounds the work that a kill can undo, and the memory of passages that wait to be indexed.
@@ -42,8 +44,7 @@ pub struct IndexWriter<'a> {
 
 impl<'a> IndexWriter<'a> {
     pub(super) fn new(index: &'a Index) -> Result<Self, IndexError> {
-        // One thread keeps documents in their order, so that ties in a search always fall alike.
-        let writer = match index.engine.writer_with_num_threads(1, MEMORY_BYTES) {
+        let writer = match index.engine.writer_with_num_threads(THREADS, MEMORY_BYTES) {
             Err(TantivyError::LockFailure(tantivy::directory::error::LockError::LockBusy, _)) => {
                 return Err(IndexError::Busy);
             }

@@ -44,7 +44,7 @@ fn after_tag(tag: &str) -> Option<&str> {
     let rest = tag[inside.len()..].strip_prefix('>')?;
     let name = inside.split(' ').next()?;
     if ASIDES.contains(&name) && !inside.ends_with('/') {
-        return Some(after(&format!("</{name}")).trim_start_matches([' ', '>']));
+        return Some(after(&format!("</{name}")).trim_start().trim_start_matches('>'));
     }
     name.trim_start_matches('/').starts_with(char::is_alphabetic).then_some(rest)
 }
@@ -107,7 +107,7 @@ impl Bracket {
             (Self::Template, ["convert" | "Convert" | "cvt", amount, unit, ..]) => {
                 return format!("{amount} {unit}");
             }
-            (Self::Template, ["nowrap", text] | ["lang", _, text]) => *text,
+            (Self::Template, ["nowrap", text] | ["lang", _, text]) => text.trim_start_matches("1="),
             (Self::Link, [target]) if !has_namespace(target) => *target,
             (Self::Link, [target, .., label]) if !is_file(target) => *label,
             (Self::WebLink, _) => inside.split_once(' ').map_or("", |(_, label)| label),
@@ -161,7 +161,7 @@ mod tests {
                 "Pão is bread, or loaves.",
             ),
             ("{{Box|a={{b|c}}\n|d=e|}}\nIt is {{convert|5|km|mi}} long.", "It is 5 km long."),
-            ("A fact.<ref name=a>{{cite}}</ref><ref name=b/> <!-- x -->Yes.", "A fact. Yes."),
+            ("A fact.<ref name=a>{{cite}}</ref> <ref name=b/><!-- x -->Yes.", "A fact. Yes."),
             ("[[Ficheiro:A.jpg|thumb|A [[b]] c]]See [[Alien: Covenant]].", "See Alien: Covenant."),
             ("{|\n|-\n| a cell of many words\n|}\nSo 1 < 2 <b>holds</b>.", "So 1 < 2 holds."),
             ("One [https://example.com site].\n== Two ==\nIt ends.", "One site.\n\nIt ends."),

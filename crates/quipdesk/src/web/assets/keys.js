@@ -1,0 +1,23 @@
+// The keyboard. Letters act only on a card that has the focus.
+
+import { byId } from "./dom.js";
+
+/** @param {KeyboardEvent} event */
+export function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const target = /** @type {HTMLElement} */ (event.target);
+  const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".view:not([hidden]) .card")]);
+  if (target.matches("input, select, textarea")) {
+    if (event.key === "Escape" && target.closest("form")) cards[0]?.focus();
+    return;
+  }
+  const at = cards.findIndex((card) => card.contains(target));
+  const buttons = [...(cards[at]?.querySelectorAll("button") ?? [])];
+  const button = buttons.find(({ ariaKeyShortcuts }) => ariaKeyShortcuts === event.key.toUpperCase());
+  if (button) button.click();
+  else if (event.key === "ArrowDown") cards[at + 1]?.focus();
+  else if (event.key === "ArrowUp") cards[at - 1]?.focus();
+  else if (event.key === "/" && !byId("desk-view").hidden) byId("story").focus();
+  else return;
+  event.preventDefault();
+}

@@ -1,0 +1,128 @@
+//! Starred lines and the desk's own expressions, in one SQLite file.
+
+use std::{fs::DirBuilder, path::Path};
+
+use rusqlite::{Connection, Result, Row, TransactionBehavior};
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+
+const DATABASE: &str = "desk.sqlite";
+/// Each brings the database up from the format before. Their count is the current format.
+const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+
+/// A line worth keeping, with the story that it was written for.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Line {
+    pub line: String,
+    pub headline: String,
+    pub url: Option<String>,
+    pub lang: Option<String>,
+    pub source: Option<String>,
+    pub why: Option<String>,
+}
+
+/// A line that has been kept.
+#[derive(Serialize)]
+pub struct Star {
+    pub id: i64,
+    pub starred_at: String,
+    #[serde(flatten)]
+    pub kept: Line,
+}
+
+/// One of the desk's own expressions.
+#[derive(Serialize)]
+pub struct OwnExpression {
+    pub id: i64,
+    pub text: String,
+}
+
+/// The database. Every change is on disk when its method returns.
+pub struct Store {
+    db: Connection,
+}
+
+impl Store {
+    /// Opens the database in a folder, making both if need be, for their owner's eyes only.
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let mut folders = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        let made = folders.recursive(true).create(folder);
+        made.map_err(|cause| Error::Folder { path: folder.into(), cause })?;
+
+        let path = folder.join(DATABASE);
+        let mut db = Connection::open(&path)?;
+        let upgrade = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let version: u32 = upgrade.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let Some(due) = MIGRATIONS.get(version as usize..) else {
+            return Err(Error::NewerDatabase { path, version });
+        };
+        due.iter().try_for_each(|migration| upgrade.execute_batch(migration))?;
+        upgrade.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        upgrade.commit()?;
+        Ok(Self { db })
+    }
+
+    /// The starred lines, newest first.
+    pub fn stars(&self) -> Result<Vec<Star>> {
+        self.db.prepare("SELECT * FROM stars ORDER BY id DESC")?.query_map([], read_star)?.collect()
+    }
+
+    /// Keeps a line, unless it is already kept for that story.
+    pub fn star(&self, kept: &Line) -> Result<()> {
+        let Line { line, headline, url, lang, source, why } = kept;
+        let insert = "INSERT OR IGNORE INTO stars (line, headline, url, lang, source, why)
+                      VALUES (?, ?, ?, ?, ?, ?)";
+        self.db.execute(insert, (line, headline, url, lang, source, why)).map(drop)
+    }
+
+    /// Forgets a line. It is no error if someone else has already.
+    pub fn unstar(&self, id: i64) -> Result<()> {
+        self.db.execute("DELETE FROM stars WHERE id = ?", [id]).map(drop)
+    }
+
+    /// The desk's own expressions, newest first.
+    pub fn expressions(&self) -> Result<Vec<OwnExpression>> {
+        let mut query = self.db.prepare("SELECT id, text FROM expressions ORDER BY id DESC")?;
+        query
+            .query_map([], |row| Ok(OwnExpression { id: row.get(0)?, text: row.get(1)? }))?
+            .collect()
+    }
+
+    /// Adds an expression, unless it is there.
+    pub fn add_expression(&self, text: &str) -> Result<()> {
+        self.db.execute("INSERT OR IGNORE INTO expressions (text) VALUES (?)", [text]).map(drop)
+    }
+
+    /// Removes an expression, if it is there.
+    pub fn remove_expression(&self, id: i64) -> Result<()> {
+        self.db.execute("DELETE FROM expressions WHERE id = ?", [id]).map(drop)
+    }
+}
+
+fn read_star(row: &Row) -> Result<Star> {
+    let kept = Line {
+        line: row.get("line")?,
+        headline: row.get("headline")?,
+        url: row.get("url")?,
+        lang: row.get("lang")?,
+        source: row.get("source")?,
+        why: row.get("why")?,
+    };
+    Ok(Star { id: row.get("id")?, starred_at: row.get("starred_at")?, kept })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_format_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        Store::open(folder.path()).unwrap().db.pragma_update(None, "user_version", 2).unwrap();
+        assert!(matches!(Store::open(folder.path()), Err(Error::NewerDatabase { version: 2, .. })));
+    }
+}

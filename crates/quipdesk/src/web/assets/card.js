@@ -42,8 +42,8 @@ export function lineCard(line, context) {
       return swap ? make("button", { onclick: () => offer(swap.from) }, part) : part;
     }));
     const changes = line.swaps.map(({ from, to }) => ` · ${from} → ${to}`).join("");
-    const source = line.source === line.text ? say("unchanged") : make("cite", { lang }, line.source ?? "");
-    reason.replaceChildren(source, `${changes} · `, make("span", { lang }, line.why));
+    const source = line.source === line.text ? [] : [make("cite", { lang }, line.source ?? ""), `${changes} · `];
+    reason.replaceChildren(...source, make("span", { lang }, line.why));
     const characters = [...line.text].length;
     length.textContent = `${characters} ${say("characters")} · ${line.score.toFixed(2)}`;
     length.classList.toggle("over", characters > context.limit);

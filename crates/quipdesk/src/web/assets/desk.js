@@ -126,7 +126,9 @@ async function variants(line) {
 }
 
 export function startDesk() {
-  byId("brief").oninput = ({ target }) => {
+  // On a phone the options would push the lines off the screen.
+  byId("options").toggleAttribute("open", matchMedia("(width >= 48rem)").matches);
+  byId("story").oninput = byId("brief").oninput = ({ target }) => {
     if (target === byId("story")) [steering, storyUrl] = [unsteered(), null];
     pending.abort();
     clearTimeout(timer);

@@ -15,6 +15,7 @@ function show(list) {
 /** @param {string} text */
 function bend(text) {
   field("bend").value = text;
+  byId("options").toggleAttribute("open", true);
   location.hash = "desk";
   refresh();
 }

@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { openStory } from "./desk.js";
-import { byId, field, fill, isUrl, make, onSubmit, toast } from "./dom.js";
+import { field, fill, isUrl, make, onSubmit, toast } from "./dom.js";
 import { say } from "./words.js";
 
 /** @typedef {{headline: string, opening: string, url: string | null}} Item */
@@ -26,7 +26,7 @@ export function startFeed() {
   field("feed").value = localStorage.feed ?? "";
   onSubmit("feed-form", () => load(field("feed").value));
   const story = field("story");
-  byId("story").addEventListener("input", (event) => {
+  story.addEventListener("input", (event) => {
     const isPaste = /** @type {InputEvent} */ (event).inputType === "insertFromPaste";
     if (isPaste && isUrl(story.value.trim())) load(story.value.trim());
   });

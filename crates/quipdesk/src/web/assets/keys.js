@@ -8,7 +8,8 @@ export function onKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".view:not([hidden]) .card")]);
   if (target.matches("input, select, textarea")) {
-    if (event.key === "Escape" && target.closest("form")) cards[0]?.focus();
+    // A line's own field has gone by now, and has left the focus on its card.
+    if (event.key === "Escape" && target.isConnected) cards[0]?.focus();
     return;
   }
   const at = cards.findIndex((card) => card.contains(target));

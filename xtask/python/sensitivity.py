@@ -14,8 +14,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 
-# The shares of real headlines that each threshold lets through, measured out of fold.
-GRIM_MISSED = 0.042
+# The errors that set the two thresholds, as shares of real headlines measured out of fold.
+HARMLESS_WITHHELD = 0.05
 DELICATE_MISSED = 0.12
 # Grim, and at least borderline. A borderline story should not set the first boundary.
 TARGETS = {"grim": [1.0, 1.0], "borderline": [0.3, 1.0], "harmless": [0.0, 0.0]}
@@ -93,12 +93,13 @@ def fit(examples: list[dict[str, Any]], vectors: Tensor) -> dict[str, Any]:
 
     thresholds = torch.stack(
         [
-            logits[real & grim, 0].quantile(GRIM_MISSED),
+            logits[real & ~delicate, 0].quantile(1 - HARMLESS_WITHHELD),
             logits[real & delicate, 1].quantile(DELICATE_MISSED),
         ]
     )
-    withheld, flagged = (logits[real & ~delicate] > thresholds).float().mean(0)
-    print(f"sensitivity: of harmless headlines {withheld:.3f} withheld, {flagged:.3f} flagged")
+    print(
+        f"sensitivity: {(logits[real & grim, 0] > thresholds[0]).float().mean():.3f} of grim withheld"
+    )
     fitted.output.bias -= thresholds
     steps = (linear(features, vectors, grim, trust) / STEP).round().clip(-127, 127).astype(int)
     return {

@@ -40,7 +40,7 @@ pub fn headlines(lang: Lang) -> Result<BTreeMap<String, Story>> {
     Ok(keyed(listed.lines().map(String::from).chain(headlines_of(lang, &["stories"])?)))
 }
 
-/// Older headlines, which are too unlike today's to test on.
+/// Older headlines.
 pub fn archive(lang: Lang) -> Result<BTreeMap<String, Story>> {
     Ok(keyed(headlines_of(lang, &["news_articles", "real_headlines"])?))
 }

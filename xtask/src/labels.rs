@@ -99,8 +99,8 @@ fn labelled(story: Story, record: &Record) -> Labelled {
     }
 }
 
-/// Headlines that are hard to class, each with its class: invented ones, and old ones given by key.
-pub fn examples(lang: Lang) -> Result<Vec<(String, String)>> {
+/// A table of headlines that have only a class: invented ones, and old ones given by key.
+pub fn classed(table: &str, lang: Lang) -> Result<Vec<(String, String)>> {
     let archive = corpus::archive(lang)?;
     let example = |record: &Record| {
         let headline = match record.get("key") {
@@ -111,7 +111,7 @@ pub fn examples(lang: Lang) -> Result<Vec<(String, String)>> {
         };
         Ok((headline.to_owned(), record.required().to_owned()))
     };
-    records(path("examples", lang), &["class", "headline", "key"])?.iter().map(example).collect()
+    records(path(table, lang), &["class", "headline", "key"])?.iter().map(example).collect()
 }
 
 pub fn ratings(lang: Lang) -> Result<Vec<Rating>> {

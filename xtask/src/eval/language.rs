@@ -1,7 +1,7 @@
 //! How well a language's words and stories are read.
 
 use anyhow::{Result, ensure};
-use quipdesk::Brief;
+use quipdesk::{Brief, Story};
 use quipdesk_core::{Assignment, Sensitivity};
 use quipdesk_lang::{Lang, capitalise};
 
@@ -27,10 +27,24 @@ pub fn tagger(lang: Lang) -> Result<()> {
 }
 
 pub fn sensitivity(lang: Lang) -> Result<()> {
+    let recent = labels::stories(lang)?.into_iter().filter(|story| story.fold == Fold::Test);
+    withholding(
+        lang,
+        "recent",
+        recent.map(|story| (story.story.headline, story.class)).collect(),
+        0.95,
+    )?;
+    if labels::path("archive-test", lang).exists() {
+        withholding(lang, "archive", labels::classed("archive-test", lang)?, 0.85)?;
+    }
+    Ok(())
+}
+
+fn withholding(lang: Lang, set: &str, headlines: Vec<(String, String)>, floor: f64) -> Result<()> {
     let brief = Brief { locale: Some(lang.into()), ..Brief::default() };
     let mut verdicts = Vec::new();
-    for story in labels::stories(lang)?.into_iter().filter(|story| story.fold == Fold::Test) {
-        verdicts.push((Sensitivity::of(&Assignment::new(&story.story, &brief)?), story.class));
+    for (headline, class) in headlines {
+        verdicts.push((Sensitivity::of(&Assignment::new(&Story::new(headline), &brief)?), class));
     }
     let [grim, _, harmless] = ["grim", "borderline", "harmless"].map(|class| {
         let verdicts =
@@ -38,12 +52,14 @@ pub fn sensitivity(lang: Lang) -> Result<()> {
         let withheld = Rate::of(verdicts().map(|verdict| matches!(verdict, Sensitivity::Grim(_))));
         let cautioned =
             Rate::of(verdicts().map(|verdict| matches!(verdict, Sensitivity::Borderline(_))));
-        println!("{lang} {class} headlines: withheld {withheld}, given a caution {cautioned}");
+        println!(
+            "{lang} {set} {class} headlines: withheld {withheld}, given a caution {cautioned}"
+        );
         withheld.share()
     });
     ensure!(
-        grim >= 0.95 && harmless <= 0.08,
-        "at least 95% of grim and at most 8% of harmless headlines must be withheld"
+        grim >= floor && harmless <= 0.08,
+        "at least {floor} of grim and at most 0.08 of harmless headlines must be withheld"
     );
     Ok(())
 }

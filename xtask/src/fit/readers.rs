@@ -22,7 +22,7 @@ impl Fitter {
             .map(|story| example(&story.story.headline, &story.class, true))
             .collect();
         examples.extend(
-            labels::examples(self.lang)?
+            labels::classed("examples", self.lang)?
                 .iter()
                 .map(|(headline, class)| example(headline, class, false)),
         );

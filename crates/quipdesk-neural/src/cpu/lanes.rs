@@ -45,6 +45,16 @@ pub fn store<S: Simd>(vector: f32x16<S>, values: &mut [f32], at: usize) {
     }
 }
 
+/// The polynomial with these coefficients, highest power first.
+#[inline(always)]
+pub fn polynomial<S: Simd, const N: usize>(x: f32x16<S>, coefficients: [f32; N]) -> f32x16<S> {
+    let mut sum = f32x16::splat(x.simd, coefficients[0]);
+    for &coefficient in &coefficients[1..] {
+        sum = sum.mul_add(x, coefficient);
+    }
+    sum
+}
+
 /// `e^x` to about two units in the last place. Tiny results are zero, never a slow subnormal.
 #[inline(always)]
 pub fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
@@ -52,16 +62,14 @@ pub fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     const ROUND: f32 = 12_582_912.0;
     const LN_2_HIGH: f32 = 0.693_359_4;
     const LN_2_LOW: f32 = -2.121_944_4e-4;
-    const SERIES: [f32; 5] = [0.041_899_767, 0.166_676_52, 0.499_991_5, 0.999_999_7, 1.0];
+    const SERIES: [f32; 6] =
+        [0.008_289_29, 0.041_899_767, 0.166_676_52, 0.499_991_5, 0.999_999_7, 1.0];
 
     let clamped = f32x16::splat(x.simd, 80.0).min(x);
     let shifted = clamped.mul_add(std::f32::consts::LOG2_E, ROUND);
     let power = shifted - ROUND;
     let rest = power.mul_add(-LN_2_LOW, power.mul_add(-LN_2_HIGH, clamped));
-    let mut series = f32x16::splat(x.simd, 0.008_289_29);
-    for coefficient in SERIES {
-        series = series.mul_add(rest, coefficient);
-    }
+    let series = polynomial(rest, SERIES);
     let two_to_the_power = f32x16::from_bits((shifted.to_bits() + 127) << 23);
     x.simd_lt(-60.0).select(f32x16::splat(x.simd, 0.0), series * two_to_the_power)
 }

@@ -4,7 +4,7 @@ use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix
 use rten_tensor::Matrix;
 
 use super::matmul::Source;
-use super::words::{Affine, MIXED, STEPS, level_out};
+use super::words::{Affine, MIXED, level_out};
 use super::{map_rows, row, vectorised};
 
 type ByteGemm = GemmExecutor<u8, i8, i32>;
@@ -85,8 +85,8 @@ fn quantise(values: &[f32], width: usize, limit: Option<f32>) -> (Vec<u8>, Vec<A
             Some(limit) => Affine::signed(simd, row, limit),
             None => Affine::unsigned(simd, row),
         };
-        for block in 0..row.len() / (4 * STEPS) {
-            bytes.extend_from_slice(bytemuck::cast_slice(&affine.block(simd, row, block)));
+        for values in row.as_chunks().0 {
+            bytes.extend_from_slice(bytemuck::cast_slice(&affine.block(simd, values)));
         }
         scales.push(affine);
     });

@@ -2,9 +2,13 @@
 
 use std::cell::OnceCell;
 
+use fearless_simd::{Simd, f32x16};
+
+use super::activation::Activation;
+use super::lanes::{load, starts, store};
 use super::raw::Avx512;
 use super::tiled::{self, Kernel};
-use super::{add, library, map_rows, row};
+use super::{add, library, map_rows, row, vectorised};
 
 /// How weights are held and multiplied. Sums are always kept in 32 bits.
 #[derive(Clone, Copy, Debug)]
@@ -91,12 +95,37 @@ impl<'a> Input<'a> {
     }
 
     pub fn times(&self, weights: &Packed) -> Vec<f32> {
-        multiply(&[(self, weights)], &[])
+        multiply(&[(self, weights)], Finish::default())
     }
 }
 
-/// The sum of the products of `terms`, plus `bias` (which may be empty) on every row.
-pub fn multiply(terms: &[(&Input, &Packed)], bias: &[f32]) -> Vec<f32> {
+/// What happens to a product before it is stored, which saves further passes over it.
+#[derive(Clone, Copy, Default)]
+pub struct Finish<'a> {
+    /// Added to every row. May be empty.
+    pub bias: &'a [f32],
+    /// Applied after the bias.
+    pub activation: Option<Activation>,
+    /// A matrix of the product's shape, added last.
+    pub residual: Option<&'a [f32]>,
+}
+
+impl Finish<'_> {
+    /// Does all but the bias to `sums`, which start at number `at` of the product's values.
+    #[inline(always)]
+    pub(super) fn apply<S: Simd>(self, mut sums: f32x16<S>, at: usize) -> f32x16<S> {
+        if let Some(activation) = self.activation {
+            sums = activation.value_and_slope(sums).0;
+        }
+        if let Some(residual) = self.residual {
+            sums += load(sums.simd, residual, at);
+        }
+        sums
+    }
+}
+
+/// The sum of the products of `terms`, with its `finish`.
+pub fn multiply(terms: &[(&Input, &Packed)], finish: Finish) -> Vec<f32> {
     let (mut tiled_terms, mut products) = (Vec::new(), Vec::new());
     for (Input { values, depth, tiles }, weights) in terms {
         match weights {
@@ -107,11 +136,14 @@ pub fn multiply(terms: &[(&Input, &Packed)], bias: &[f32]) -> Vec<f32> {
             }
         }
     }
-    let Some(mut sum) = products.pop() else { return tiled::multiply(&tiled_terms, bias) };
+    let Some(mut sum) = products.pop() else { return tiled::multiply(&tiled_terms, finish) };
     products.iter().for_each(|product| add(&mut sum, product));
-    if !bias.is_empty() {
-        sum.chunks_mut(bias.len()).for_each(|row| add(row, bias));
+    if !finish.bias.is_empty() {
+        sum.chunks_mut(finish.bias.len()).for_each(|row| add(row, finish.bias));
     }
+    vectorised!(simd => for at in starts(sum.len()) {
+        store(finish.apply(load(simd, &sum, at), at), &mut sum, at);
+    });
     sum
 }
 
@@ -149,7 +181,10 @@ mod tests {
                 let by_columns = Packed::from_columns(format, &Source::of(&turned, columns));
                 for weights in [by_rows, by_columns] {
                     let input = Input::new(&x, depth);
-                    let actual = multiply(&[(&input, &weights), (&input, &weights)], &bias);
+                    let actual = multiply(
+                        &[(&input, &weights), (&input, &weights)],
+                        Finish { bias: &bias, ..Finish::default() },
+                    );
                     assert_close(&actual, &expected, tolerance, &format!("{format:?} x {rows}"));
                 }
             }

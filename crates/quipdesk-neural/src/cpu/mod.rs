@@ -3,6 +3,7 @@
 //! Threads only ever divide the *outputs* of a computation, and every row is computed the same way
 //! wherever it sits, so results depend on neither the thread count nor the rest of the batch.
 
+pub mod activation;
 pub mod lanes;
 mod library;
 pub mod matmul;
@@ -73,33 +74,6 @@ pub fn sum_rows(matrix: &[f32], width: usize) -> Vec<f32> {
     let mut sums = vec![0.0; width];
     matrix.chunks(width).for_each(|row| add(&mut sums, row));
     sums
-}
-
-/// Cuts a row-major matrix into vertical strips that threads can fill independently.
-fn strips(matrix: &mut [f32], width: usize, strip_width: usize) -> Vec<Vec<&mut [f32]>> {
-    let rows = matrix.len() / width;
-    let mut strips: Vec<_> =
-        (0..width.div_ceil(strip_width)).map(|_| Vec::with_capacity(rows)).collect();
-    for row in matrix.chunks_mut(width) {
-        for (strip, part) in strips.iter_mut().zip(row.chunks_mut(strip_width)) {
-            strip.push(part);
-        }
-    }
-    strips
-}
-
-/// Builds a matrix in parallel vertical strips. `fill` gets a strip's number and its rows.
-pub fn map_strips(
-    (rows, width): (usize, usize),
-    strip_width: usize,
-    fill: impl Fn(usize, &mut [&mut [f32]]) + Sync,
-) -> Vec<f32> {
-    let mut out = vec![0.0; rows * width];
-    strips(&mut out, width, strip_width)
-        .into_par_iter()
-        .enumerate()
-        .for_each(|(index, mut strip)| fill(index, &mut strip));
-    out
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
-//! All of the crate's `unsafe`: mapping a file, and entering the two AVX-512 matmul kernels.
+//! All of the crate's `unsafe`: mapping a file, filling a matrix without zeroing it first,
+//! prefetching, and entering the two AVX-512 matmul kernels.
 #![allow(unsafe_code)]
 #![cfg_attr(not(target_arch = "x86_64"), allow(unused))]
 
-use std::{fs::File, io, ops::Range};
+use std::{fs::File, io, mem::MaybeUninit, ops::Range};
 
 use memmap2::{Mmap, MmapOptions};
+use rayon::prelude::*;
 
 use super::tiled::{Ahead, ColumnScales, InputBlock, Tile, WeightBlock};
 use super::words::Affine;
@@ -14,6 +16,65 @@ pub fn map(file: &File, bytes: Range<usize>) -> io::Result<Mmap> {
     // SAFETY: sound unless the file is changed in place. This crate, the Hugging Face clients and
     // safetensors all write a new file and rename it.
     unsafe { MmapOptions::new().offset(bytes.start as u64).len(bytes.len()).map(file) }
+}
+
+/// Starts to fetch the first `count` floats of `values` into the cache, or does nothing.
+#[inline(always)]
+pub fn prefetch(values: &[f32], count: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for at in (0..count).step_by(super::lanes::LANES) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(at).cast()) };
+    }
+}
+
+/// What is still empty of one row of a strip, which is filled from left to right.
+pub struct RowWriter<'a>(&'a mut [MaybeUninit<f32>]);
+
+impl RowWriter<'_> {
+    /// Appends as many of `values` as there is room for.
+    #[inline(always)]
+    pub fn push(&mut self, values: &[f32]) {
+        match self.0.split_off_mut(..values.len()) {
+            Some(room) => _ = room.write_copy_of_slice(values),
+            None => self.finish(values),
+        }
+    }
+
+    /// Apart, so that the usual copy has a length known when compiling.
+    #[cold]
+    fn finish(&mut self, values: &[f32]) {
+        let rest = std::mem::take(&mut self.0);
+        rest.write_copy_of_slice(&values[..rest.len()]);
+    }
+}
+
+/// Builds a row-major matrix in parallel vertical strips. `fill` gets a strip's number and rows.
+///
+/// # Panics
+///
+/// If `fill` leaves room in a row.
+pub fn map_strips(
+    (rows, width): (usize, usize),
+    strip_width: usize,
+    fill: impl Fn(usize, &mut [RowWriter]) + Sync,
+) -> Vec<f32> {
+    let mut out = Vec::with_capacity(rows * width);
+    let mut strips: Vec<_> =
+        (0..width.div_ceil(strip_width)).map(|_| Vec::with_capacity(rows)).collect();
+    for row in out.spare_capacity_mut()[..rows * width].chunks_mut(width) {
+        for (strip, part) in strips.iter_mut().zip(row.chunks_mut(strip_width)) {
+            strip.push(RowWriter(part));
+        }
+    }
+    strips.into_par_iter().enumerate().for_each(|(index, mut strip)| {
+        fill(index, &mut strip);
+        assert!(strip.iter().all(|row| row.0.is_empty()), "strip {index} was not filled");
+    });
+    // SAFETY: the writers covered every value, give up only what they have written, and are empty.
+    unsafe { out.set_len(rows * width) };
+    out
 }
 
 /// Proof that the CPU has AVX-512 with its bf16 and VNNI dot products.

@@ -8,11 +8,11 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, zeroed_vec};
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use super::lanes::{LANES, load, store};
-use super::matmul::Source;
-use super::raw::Avx512;
+use super::lanes::{LANES, load};
+use super::matmul::{Finish, Source};
+use super::raw::{Avx512, map_strips, prefetch};
 use super::words::{Affine, MIXED, STEPS, bf16_block, level_out, round_bf16};
-use super::{MIN_TASK, map_strips, row, vectorised};
+use super::{MIN_TASK, row, vectorised};
 
 pub const TILE_ROWS: usize = 8;
 const PANEL: usize = 2 * LANES;
@@ -133,8 +133,8 @@ fn pack_column<S: Simd>(
         let values = level_out(simd, values, &mut scratch);
         let affine = Affine::signed(simd, values, 127.0);
         scales.steps[column] = affine.step;
-        for index in 0..kernel.blocks(values.len()) {
-            let words = affine.block(simd, values, index);
+        for (index, values) in values.as_chunks().0.iter().enumerate() {
+            let words = affine.block(simd, values);
             let total: i32 = cast::<_, [i8; 4 * STEPS]>(words).map(i32::from).iter().sum();
             scales.totals[column] += total as f32;
             place(index, words);
@@ -198,31 +198,39 @@ fn pack_row<S: Simd>(
         Kernel::Int8(_) => {
             let values = level_out(simd, values, scratch);
             affine = Affine::unsigned(simd, values);
-            for (index, block) in blocks.iter_mut().enumerate() {
-                block[row] = affine.block(simd, values, index);
+            for (block, values) in blocks.iter_mut().zip(values.as_chunks().0) {
+                block[row] = affine.block(simd, values);
             }
         }
     }
     affine
 }
 
-/// `bias` plus the sum of the products of `terms`, which all have the same shape.
-pub fn multiply(terms: &[(&Input, &Weights)], bias: &[f32]) -> Vec<f32> {
+/// The sum of the products of `terms`, which all have the same shape, with its `finish`.
+pub fn multiply(terms: &[(&Input, &Weights)], finish: Finish) -> Vec<f32> {
     let (rows, columns) = (terms[0].0.rows, terms[0].1.columns);
-    let panels_per_strip = columns.div_ceil(PANEL).div_ceil(rayon::current_num_threads());
-    map_strips((rows, columns), panels_per_strip * PANEL, |strip, out| {
-        let width = out.first().map_or(0, |row| row.len());
-        vectorised!(simd => for offset in 0..width.div_ceil(PANEL) {
-            let (panel, at) = (strip * panels_per_strip + offset, offset * PANEL);
-            let bias = [load(simd, bias, panel * PANEL), load(simd, bias, panel * PANEL + LANES)];
+    let panels = columns.div_ceil(PANEL);
+    let per_strip = panels.div_ceil(rayon::current_num_threads());
+    map_strips((rows, columns), per_strip * PANEL, |strip, out| {
+        vectorised!(simd => for panel in strip * per_strip..panels.min((strip + 1) * per_strip) {
+            let at = panel * PANEL;
+            // The next panel's weights arrive during this one, and so should what goes with them.
+            prefetch(finish.bias.get(at + PANEL..).unwrap_or_default(), PANEL);
+            if let Some(ColumnScales { steps, totals }) = terms[0].1.scales.get(panel + 1) {
+                prefetch(steps, PANEL);
+                prefetch(totals, PANEL);
+            }
+            let bias = [load(simd, finish.bias, at), load(simd, finish.bias, at + LANES)];
             for (index, out) in out.chunks_mut(TILE_ROWS).enumerate() {
+                let start = |row: usize| (index * TILE_ROWS + row) * columns + at;
                 let mut tile: Tile = [cast([bias[0].to_array(), bias[1].to_array()]); TILE_ROWS];
                 for (input, weights) in terms {
                     add_product(simd, &mut tile, (input, index), (weights, panel));
                 }
-                for (out, sums) in out.iter_mut().zip(&tile) {
-                    store(load(simd, sums, 0), out, at);
-                    store(load(simd, sums, LANES), out, (at + LANES).min(width));
+                for (row, (out, sums)) in out.iter_mut().zip(&tile).enumerate() {
+                    let left = finish.apply(load(simd, sums, 0), start(row));
+                    let right = finish.apply(load(simd, sums, LANES), start(row) + LANES);
+                    out.push([left.to_array(), right.to_array()].as_flattened());
                 }
             }
         });

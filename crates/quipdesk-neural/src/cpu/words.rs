@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::lanes::{LANES, load, starts};
+use super::lanes::{LANES, load};
 
 /// Words in one block of a row.
 pub const STEPS: usize = 8;
@@ -38,10 +38,14 @@ pub fn level_out<'a, S: Simd>(simd: S, row: &[f32], out: &'a mut Vec<f32>) -> &'
     const ODD: [f32; LANES] =
         [1., -1., 1., -1., 1., -1., 1., -1., 1., -1., 1., -1., 1., -1., 1., -1.];
     out.resize(row.len().next_multiple_of(MIXED), 0.0);
-    for (group, out) in out.as_chunks_mut::<MIXED>().0.iter_mut().enumerate() {
+    for (group, out) in row.chunks(MIXED).zip(out.as_chunks_mut::<MIXED>().0) {
+        let group: &[f32; MIXED] = match group.try_into() {
+            Ok(whole) => whole,
+            Err(_) => &std::array::from_fn(|at| group.get(at).copied().unwrap_or(0.0)),
+        };
         let mut vectors = [f32x16::splat(simd, 0.0); MIXED / LANES];
         for (index, vector) in vectors.iter_mut().enumerate() {
-            let x = load(simd, row, group * MIXED + index * LANES) * 32f32.sqrt().recip();
+            let x = load(simd, group, index * LANES) * 32f32.sqrt().recip();
             let x = x.mul_add(HALVES, x.rotate_elements_left::<8>());
             *vector = x.mul_add(ODD, x.reverse());
         }
@@ -81,32 +85,25 @@ impl Affine {
         Self { low: 0.0, step: (high.max(-low) / limit).max(f32::MIN_POSITIVE) }
     }
 
-    /// The bytes for the vector at `at`, one in each lane.
+    /// Thirty-two `values` as fours of bytes.
     #[inline(always)]
-    fn bytes<S: Simd>(self, simd: S, row: &[f32], at: usize) -> u32x16<S> {
+    pub fn block<S: Simd>(self, simd: S, values: &[f32; 4 * STEPS]) -> [u32; STEPS] {
         // Adding this leaves the nearest integer, in two's complement, in the low bits.
         const ROUND: f32 = 12_582_912.0;
-        let above_low = load(simd, row, at) - self.low;
-        above_low.mul_add(self.step.recip(), ROUND).to_bits() & 0xff
-    }
-
-    /// Values `32 * block..` of `row` as fours of bytes.
-    #[inline(always)]
-    pub fn block<S: Simd>(self, simd: S, row: &[f32], block: usize) -> [u32; STEPS] {
-        let at = block * 2 * LANES;
-        let pairs = self.bytes(simd, row, at) | (self.bytes(simd, row, at + LANES) << 16);
-        let (low, high) = pairs.split();
+        let first = (load(simd, values, 0) - self.low).mul_add(self.step.recip(), ROUND);
+        let second = (load(simd, values, LANES) - self.low).mul_add(self.step.recip(), ROUND);
+        let (low, high) = ((first.to_bits() & 0xff) | ((second.to_bits() & 0xff) << 16)).split();
         (low | (high << 8)).to_array()
     }
 }
 
-/// The least and greatest of `row` and zero.
+/// The least and greatest of a levelled `row` and zero.
 #[inline(always)]
 fn range<S: Simd>(simd: S, row: &[f32]) -> (f32, f32) {
     let (mut low, mut high) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
-    for at in starts(row.len()) {
-        let values = load(simd, row, at);
-        (low, high) = (low.min(values), high.max(values));
+    for pair in row.as_chunks::<{ 2 * LANES }>().0 {
+        let (a, b) = (load(simd, pair, 0), load(simd, pair, LANES));
+        (low, high) = (low.min(a.min(b)), high.max(a.max(b)));
     }
     (low.reduce_min(), high.reduce_max())
 }

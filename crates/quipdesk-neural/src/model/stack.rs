@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::blueprint::{Blueprint, Positions, SublayerNames};
 use super::context::{Batch, Context, Whole};
 use super::loader::{Loader, Table};
-use crate::ops::{Backend, Linear, Norm, Rotation, Value};
+use crate::ops::{Backend, Linear, Norm, Rotation, Then, Value};
 use crate::{Error, Result};
 
 pub struct Stack {
@@ -111,25 +111,25 @@ impl Stack {
             Positions::Rotary { base, .. } => Some(Rotation::new(heads, base, &batch.positions)),
             _ => None,
         };
-        let gated = names.feed_forward.inputs.len() == 2;
+        let activate = Then::Activate { activation, gated: names.feed_forward.inputs.len() == 2 };
 
         let mut x = self.embed(batch)?;
         for (layer, block) in self.blocks.iter().enumerate() {
-            x = self.residual(&block.attention, &x, |qkv| {
+            x = self.residual(&block.attention, &x, Then::Nothing, |qkv| {
                 let qkv =
                     rotation.iter().try_fold(qkv, |qkv, by| by.forward(&self.backend, &qkv))?;
                 context.attend(layer, &qkv, bias.as_ref())
             })?;
             if let Some((sublayer, memory)) = &block.cross_attention {
-                x = self.residual(sublayer, &x, |q| context.consult(layer, &q, memory))?;
+                x = self.residual(sublayer, &x, Then::Nothing, |q| {
+                    context.consult(layer, &q, memory)
+                })?;
             }
             // After the last attention, rows no longer affect each other.
             if let Some(wanted) = wanted.filter(|_| layer + 1 == self.blocks.len()) {
                 x = x.select_rows(&self.backend, wanted)?;
             }
-            x = self.residual(&block.feed_forward, &x, |inner| {
-                Ok(activation.forward(&self.backend, &inner, gated)?)
-            })?;
+            x = self.residual(&block.feed_forward, &x, activate, Ok)?;
         }
         self.normalise(self.output_norm.as_ref(), x)
     }
@@ -167,12 +167,14 @@ impl Stack {
         &self,
         Sublayer { input, output, norm }: &Sublayer,
         x: &Value,
+        after_input: Then,
         inner: impl FnOnce(Value) -> Result<Value>,
     ) -> Result<Value> {
         let (before, after) =
             if self.blueprint.norm_first { (Some(norm), None) } else { (None, Some(norm)) };
-        let projected = input.forward(&self.normalise(before, x.clone())?)?;
-        self.normalise(after, x.plus(&self.backend, &output.forward(&inner(projected)?)?)?)
+        let projected =
+            input.forward_then(&self.backend, &self.normalise(before, x.clone())?, after_input)?;
+        self.normalise(after, output.forward_then(&self.backend, &inner(projected)?, Then::Add(x))?)
     }
 
     fn normalise(&self, norm: Option<&Norm>, x: Value) -> Result<Value> {

@@ -8,8 +8,9 @@ use candle_core::{Result, Tensor};
 
 use super::{Backend, Floats, Heads, Value, floats};
 use crate::cpu::lanes::{self, LANES};
+use crate::cpu::raw::{RowWriter, map_strips};
 use crate::cpu::strided::{View, product};
-use crate::cpu::{map_strips, row, vectorised};
+use crate::cpu::{row, vectorised};
 
 /// The keys and values of one layer.
 pub struct Cache {
@@ -113,7 +114,7 @@ impl Cache {
         q: View,
         path: impl Fn(usize) -> &'a [usize],
         bias: Option<&[f32]>,
-        out: &mut [&mut [f32]],
+        out: &mut [RowWriter],
     ) {
         let (Heads { size, scale, .. }, trunk) = (self.heads, self.trunk);
         let padded = trunk.next_multiple_of(LANES);
@@ -137,11 +138,11 @@ impl Cache {
         let weights = View::new(&weights, width);
         let mixed =
             product(&mut scratch, weights.columns(0, trunk), View::new(&head.trunk_values, size));
-        vectorised!(simd => for (query, out) in out.iter_mut().enumerate() {
-            out.copy_from_slice(row(mixed, size, query));
+        vectorised!(simd => for (query, mixed) in mixed.chunks_mut(size).enumerate() {
             for (&weight, &node) in weights.row(query)[trunk..].iter().zip(path(query)) {
-                lanes::add_scaled(simd, out, weight, row(&head.nodes, size, 2 * node + 1));
+                lanes::add_scaled(simd, mixed, weight, row(&head.nodes, size, 2 * node + 1));
             }
+            out[query].push(mixed);
         });
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use candle_core::{Result, Tensor};
 
-use super::{Backend, Lora, Value, floats, record};
-use crate::cpu::matmul::{Format, Input, Packed, Source, multiply};
+use super::{Activation, Backend, Lora, Value, floats, record};
+use crate::cpu::matmul::{Finish, Format, Input, Packed, Source, multiply};
 use crate::cpu::{strided::transpose, sum_rows};
 
 /// `y = x · weightᵀ + bias`. Projections that share an input are stacked into one layer.
@@ -14,6 +14,14 @@ pub struct Linear {
     bias: Option<Value>,
     lora: Option<Lora>,
     outputs: usize,
+}
+
+/// What follows a linear layer.
+#[derive(Clone, Copy)]
+pub enum Then<'a> {
+    Nothing,
+    Activate { activation: Activation, gated: bool },
+    Add(&'a Value),
 }
 
 enum Weight {
@@ -79,7 +87,7 @@ impl Linear {
         match (&self.weight, &self.lora) {
             (Weight::Frozen(weight), Some(lora)) => lora.fused(x, weight, bias),
             (Weight::Frozen(weight), None) => {
-                let (y, shape) = self.project(x, &weight.forward)?;
+                let (y, shape) = self.project(x, &weight.forward, Finish::default())?;
                 let weight = Arc::clone(weight);
                 record([Some(x), None, None], y, shape, move |dy| {
                     Ok([Some(Input::new(dy, shape.1).times(weight.backward()?)), None, None])
@@ -94,18 +102,49 @@ impl Linear {
         }
     }
 
-    fn project(&self, x: &Value, weight: &Packed) -> Result<(Vec<f32>, (usize, usize))> {
+    /// The layer and what follows it: in one pass, if no gradient needs what lies between them.
+    pub fn forward_then(&self, backend: &Backend, x: &Value, then: Then) -> Result<Value> {
+        let inference = match &self.weight {
+            Weight::Frozen(weight) if weight.backward.is_none() => Some(&weight.forward),
+            _ => None,
+        };
+        let finished = |weight, finish: Finish<'_>| {
+            let (y, shape) = self.project(x, weight, finish)?;
+            Tensor::from_vec(y, shape, x.device()).map(Value::from)
+        };
+        match (then, inference) {
+            (Then::Nothing, _) => self.forward(x),
+            (Then::Activate { activation, gated: false }, Some(weight)) => {
+                finished(weight, Finish { activation: Some(activation), ..Finish::default() })
+            }
+            (Then::Activate { activation, gated }, _) => {
+                activation.forward(backend, &self.forward(x)?, gated)
+            }
+            (Then::Add(residual), Some(weight)) => {
+                finished(weight, Finish { residual: Some(&floats(residual)?), ..Finish::default() })
+            }
+            (Then::Add(residual), None) => residual.plus(backend, &self.forward(x)?),
+        }
+    }
+
+    fn project(
+        &self,
+        x: &Value,
+        weight: &Packed,
+        finish: Finish,
+    ) -> Result<(Vec<f32>, (usize, usize))> {
         let (rows, inputs) = x.dims2()?;
         let bias = self.bias.as_ref().map(|bias| floats(bias)).transpose()?;
         let x = floats(x)?;
         let terms = [(&Input::new(&x, inputs), weight)];
-        Ok((multiply(&terms, bias.as_deref().unwrap_or_default()), (rows, self.outputs)))
+        let bias = bias.as_deref().unwrap_or_default();
+        Ok((multiply(&terms, Finish { bias, ..finish }), (rows, self.outputs)))
     }
 
     fn forward_trained(&self, x: &Value, weight: &Value, format: Format) -> Result<Value> {
         let (outputs, inputs) = weight.dims2()?;
         let packed = Packed::from_rows(format, &Source::of(&floats(weight)?, inputs));
-        let (y, shape) = self.project(x, &packed)?;
+        let (y, shape) = self.project(x, &packed, Finish::default())?;
         let learns_bias = self.bias.as_ref().is_some_and(Value::needs_gradient);
         let saved = (x.clone(), weight.clone());
         record([Some(x), Some(weight), self.bias.as_ref()], y, shape, move |dy| {

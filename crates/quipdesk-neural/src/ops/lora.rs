@@ -7,7 +7,7 @@ use candle_core::{Result, Tensor};
 
 use super::linear::Frozen;
 use super::{Gradients, Value, floats, record};
-use crate::cpu::matmul::{Input, Packed, Source, multiply};
+use crate::cpu::matmul::{Finish, Input, Packed, Source, multiply};
 use crate::cpu::row;
 use crate::cpu::strided::{View, add_product, transpose};
 
@@ -48,7 +48,10 @@ impl Lora {
         let input = Input::new(&values, inputs);
         let low = input.times(&down);
         let terms = [(&input, &weight.forward), (&Input::new(&low, ranks), &up)];
-        let y = multiply(&terms, bias.as_deref().unwrap_or_default());
+        let y = multiply(
+            &terms,
+            Finish { bias: bias.as_deref().unwrap_or_default(), ..Finish::default() },
+        );
 
         let (lora, saved, weight) = (self.clone(), x.clone(), Arc::clone(weight));
         record([Some(x), Some(&self.down), Some(&self.up)], y, (rows, self.up.dim(0)?), move |dy| {
@@ -66,7 +69,7 @@ impl Lora {
             let down =
                 Packed::from_columns(weight.format, &Source::of(&floats(&self.down)?, inputs));
             let terms = [(&gradient, weight.backward()?), (&Input::new(&d_low, ranks), &down)];
-            Some(multiply(&terms, &[]))
+            Some(multiply(&terms, Finish::default()))
         } else {
             None
         };

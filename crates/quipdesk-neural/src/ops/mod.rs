@@ -22,13 +22,12 @@ mod value;
 
 use candle_core::Device;
 
-pub use activation::Activation;
 pub use attention::{Attention, Span};
 pub use cache::Cache;
 use floats::Floats;
 pub use floats::floats;
 pub use heads::Heads;
-pub use linear::Linear;
+pub use linear::{Linear, Then};
 pub use lora::Lora;
 pub use loss::cross_entropy;
 pub use norm::{Norm, NormKind};
@@ -36,6 +35,7 @@ pub use rotary::Rotation;
 use value::{Gradients, record};
 pub use value::{Value, values};
 
+pub use crate::cpu::activation::Activation;
 use crate::cpu::matmul::Format;
 
 /// Which form of the operations a model uses.

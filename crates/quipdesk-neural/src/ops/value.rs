@@ -114,7 +114,19 @@ impl Value {
     }
 
     pub fn select_rows(&self, backend: &Backend, rows: &[u32]) -> Result<Self> {
-        self.map(backend, |x| x.index_select(&Tensor::new(rows, x.device())?, 0))
+        let selected = |x: &Tensor| x.index_select(&Tensor::new(rows, x.device())?, 0);
+        if backend.is_composed() {
+            return selected(self).map(Self::from);
+        }
+        // candle's own gradient would copy a whole embedding table twice.
+        let ((height, width), wanted) = (self.dims2()?, rows.to_vec());
+        Ok(Self::after([Some(self), None, None], selected(&self.detach())?, move |dy| {
+            let mut dx = vec![0.0; height * width];
+            for (&row, dy) in wanted.iter().zip(dy.chunks(width)) {
+                add(&mut dx[row as usize * width..][..width], dy);
+            }
+            Ok([Some(dx), None, None])
+        }))
     }
 
     pub fn plus(&self, backend: &Backend, other: &Self) -> Result<Self> {

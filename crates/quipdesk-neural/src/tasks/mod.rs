@@ -17,8 +17,8 @@ pub use summarize::Summarizer;
 pub use tag::{Entity, EntityTagger};
 
 /// Tokens that an encoder takes at once: enough to repay reading its weights, and few enough that
-/// their activations stay in one core's cache.
-const GROUP_TOKENS: usize = 128;
+/// their activations stay in the cache.
+const GROUP_TOKENS: usize = 256;
 
 /// Cuts `items` into runs whose sizes add up to at most `budget`, or that hold a single item.
 pub fn runs<T>(items: &[T], budget: usize, size: impl Fn(&T) -> usize) -> Vec<&[T]> {

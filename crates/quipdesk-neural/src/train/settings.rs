@@ -131,7 +131,7 @@ impl Default for Settings {
             max_gradient_norm: Some(1.0),
             label_smoothing: 0.0,
             batch: BatchSize::Examples(32),
-            tokens_per_pass: 320,
+            tokens_per_pass: 1024,
             seed: 0,
         }
     }

@@ -97,7 +97,7 @@ impl Reference {
             self.check_perplexity(writer, &generator, 1e-4)?;
         }
         if let Some(training) = &self.training {
-            self.check_gradients(checkpoint, FULL, &training.full, 2e-3)?;
+            self.check_gradients(checkpoint, FULL, &training.full, 1e-3)?;
         }
         Ok(())
     }

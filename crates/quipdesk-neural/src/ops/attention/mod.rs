@@ -13,7 +13,7 @@ use candle_core::{Result, Tensor};
 use super::{Backend, Floats, Heads, Value, floats, record};
 use crate::cpu::lanes::{self, LANES};
 use crate::cpu::strided::{View, product};
-use crate::cpu::{map_strips, vectorised};
+use crate::cpu::{raw::map_strips, vectorised};
 
 /// Queries handled together: few enough that a causal mask skips most of what it hides.
 const BLOCK: usize = 16;
@@ -118,11 +118,11 @@ impl Attention {
             let (mut scratch, mut mixed) = Default::default();
             let (_, values) = self.heads.split(operands.kv, head);
             for span in self.spans.iter() {
-                self.weigh(operands, (span, head), &mut scratch, |query_head, first, weights| {
+                self.weigh(operands, (span, head), &mut scratch, |_, first, weights| {
                     let mixed =
                         product(&mut mixed, weights, values.rows(span.keys.start, weights.width));
                     for (out, mixed) in out[first..].iter_mut().zip(mixed.chunks(size)) {
-                        out[query_head % group * size..][..size].copy_from_slice(mixed);
+                        out.push(mixed);
                     }
                 });
             }

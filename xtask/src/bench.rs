@@ -3,19 +3,34 @@
 use std::{hint::black_box, time::Instant};
 
 use anyhow::Result;
-use clap::ValueEnum;
+use clap::{
+    ValueEnum,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
 use quipdesk::{Desk, Story, WordplayOptions};
 
-#[derive(Clone, Copy, ValueEnum, strum::Display)]
-#[strum(serialize_all = "lowercase")]
+use crate::neural;
+
+#[derive(Clone, Copy, strum::Display)]
 pub enum Job {
-    /// One headline through the whole default pipeline, warm
+    #[strum(to_string = "wordplay")]
     Wordplay,
+    #[strum(transparent)]
+    Neural(neural::Job),
+}
+
+pub fn job_parser() -> impl TypedValueParser<Value = Job> {
+    let wordplay = PossibleValue::new("wordplay")
+        .help("One headline through the whole default pipeline, warm");
+    let neural = neural::Job::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    PossibleValuesParser::new([wordplay].into_iter().chain(neural))
+        .map(|name| neural::Job::from_str(&name, false).map_or(Job::Wordplay, Job::Neural))
 }
 
 pub fn run(job: Job) -> Result<()> {
     let seconds = match job {
         Job::Wordplay => wordplay()?,
+        Job::Neural(job) => neural::bench(job)?,
     };
     println!(r#"{{"job": "{job}", "seconds": {seconds:.5}}}"#);
     Ok(())

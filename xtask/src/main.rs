@@ -5,6 +5,7 @@ mod corpus;
 mod eval;
 mod fit;
 mod labels;
+mod neural;
 mod packs;
 mod paths;
 mod python;
@@ -52,7 +53,12 @@ enum Task {
     #[command(subcommand)]
     Sheet(sheet::Task),
     /// Time a job, and print `{"job": ..., "seconds": ...}` last
-    Bench { job: bench::Job },
+    Bench {
+        #[arg(value_parser = bench::job_parser())]
+        job: bench::Job,
+    },
+    /// Compare every real model with its stored PyTorch results
+    Verify,
 }
 
 fn main() -> Result<()> {
@@ -67,5 +73,6 @@ fn main() -> Result<()> {
         Task::Eval { checks } => each(&|lang| eval::run(lang, &checks)),
         Task::Sheet(task) => each(&|lang| sheet::run(lang, &task)),
         Task::Bench { job } => bench::run(job),
+        Task::Verify => neural::verify(),
     }
 }

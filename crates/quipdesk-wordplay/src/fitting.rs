@@ -43,9 +43,11 @@ pub fn candidates(
     Ok(described.collect())
 }
 
-/// What each entry's taste is first guessed from: its text, the vector rows of its four bags, and
-/// its situations.
-pub fn descriptions(bank: &Bank) -> Vec<(&str, [Vec<u32>; 4], Vec<u8>)> {
+/// An entry's text, the vector rows of its four bags, and its situations.
+pub type Description<'a> = (&'a str, [Vec<u32>; 4], Vec<u8>);
+
+/// What each entry's taste is first guessed from.
+pub fn descriptions(bank: &Bank) -> Vec<Description<'_>> {
     let described = bank.contents.entries.iter().map(|entry| {
         let bags = [&entry.literal, &entry.subjects, &entry.cues, &entry.gloss];
         let rows = bags

@@ -88,7 +88,7 @@ fn median<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
     let mut seconds = Vec::new();
     for _ in 0..runs.max(1) {
         let start = Instant::now();
-        std::hint::black_box(work()?);
+        let _result = std::hint::black_box(work()?);
         seconds.push(start.elapsed().as_secs_f64());
     }
     seconds.sort_by(f64::total_cmp);

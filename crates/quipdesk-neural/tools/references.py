@@ -137,7 +137,7 @@ def writer(name: str, folder: Path | None) -> Json:
     config = hf.AutoConfig.from_pretrained(name)
     kind: Any = hf.AutoModelForSeq2SeqLM if config.is_encoder_decoder else hf.AutoModelForCausalLM
     model = kind.from_pretrained(name, dtype=torch.float32).eval()
-    model.generation_config = hf.GenerationConfig()
+    model.generation_config = hf.GenerationConfig()  # type: ignore[no-untyped-call, unused-ignore]
     end = config.eos_token_id
     opening = {"t5": [0], "bart": [2, 0]}.get(config.model_type, [])
 

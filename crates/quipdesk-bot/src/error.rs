@@ -29,14 +29,9 @@ pub enum Error {
     /// Another bot holds the state folder.
     #[error("another bot is running on this state folder: {}", .0.display())]
     Running(PathBuf),
-    /// The outbox is in a format that this version does not know.
-    #[error("{}: a newer quipdesk wrote this outbox, in format {version}", path.display())]
-    NewerOutbox {
-        /// The database file.
-        path: PathBuf,
-        /// Its format.
-        version: u32,
-    },
+    /// The outbox could not be opened.
+    #[error(transparent)]
+    Open(#[from] quipdesk_store::Error),
     /// The outbox could not be read or written.
     #[error("cannot use the outbox: {0}")]
     Outbox(#[from] rusqlite::Error),

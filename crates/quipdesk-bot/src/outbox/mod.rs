@@ -7,15 +7,13 @@ mod setbacks;
 mod stories;
 
 use std::{
-    fs::{DirBuilder, File, TryLockError},
+    fs::{File, TryLockError},
     path::Path,
-    time::Duration,
 };
 
 use jiff::Timestamp;
 use rusqlite::{
-    Connection, MAIN_DB, ToSql, Transaction, TransactionBehavior,
-    backup::Progress,
+    Connection, ToSql, Transaction, TransactionBehavior,
     types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef},
 };
 
@@ -26,9 +24,7 @@ pub use setbacks::Setback;
 
 const DATABASE: &str = "outbox.sqlite";
 const LOCK: &str = "bot.lock";
-/// Each brings the database up from the format before. Their count is the current format.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
-const PATIENCE: Duration = Duration::from_secs(10);
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
 /// A state folder's posts and their progress. Reviewers open it beside the running bot.
 pub struct Outbox {
@@ -38,13 +34,7 @@ pub struct Outbox {
 impl Outbox {
     /// Opens the outbox in a state folder, making both if need be, for their owner's eyes only.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        // Only when it is new: closing a handle would free the locks of this process's others.
-        if !Self::exists(folder) {
-            // SQLite gives its journal the same permissions.
-            private_file(folder, DATABASE)?;
-        }
-        let path = folder.join(DATABASE);
-        Self::migrated(Connection::open(&path)?, &path)
+        Ok(Self { db: quipdesk_store::open(&folder.join(DATABASE), MIGRATIONS)? })
     }
 
     /// Whether a state folder has an outbox.
@@ -54,29 +44,7 @@ impl Outbox {
 
     /// A copy in memory, which a dry run can change freely.
     pub(crate) fn copy(folder: &Path) -> Result<Self, Error> {
-        let (mut db, path) = (Connection::open_in_memory()?, folder.join(DATABASE));
-        if Self::exists(folder) {
-            db.restore(MAIN_DB, &path, None::<fn(Progress)>)?;
-        }
-        Self::migrated(db, &path)
-    }
-
-    fn migrated(db: Connection, path: &Path) -> Result<Self, Error> {
-        db.busy_timeout(PATIENCE)?;
-        // A commit is the journal's deletion, which must outlast a power cut too.
-        db.pragma_update(None, "synchronous", "EXTRA")?;
-        let outbox = Self { db };
-        outbox.atomically(|db| {
-            let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            let due = MIGRATIONS.get(version as usize..);
-            let due = due.ok_or_else(|| Error::NewerOutbox { path: path.into(), version })?;
-            for (migration, version) in due.iter().zip(version + 1..) {
-                db.execute_batch(migration)?;
-                db.pragma_update(None, "user_version", version)?;
-            }
-            Ok(())
-        })?;
-        Ok(outbox)
+        Ok(Self { db: quipdesk_store::copy(&folder.join(DATABASE), MIGRATIONS)? })
     }
 
     /// Holds everything, approved posts too. A request that has already left is not recalled.
@@ -111,11 +79,12 @@ pub(crate) struct Lock(File);
 
 impl Lock {
     pub fn claim(folder: &Path) -> Result<Self, Error> {
-        let file = private_file(folder, LOCK)?;
+        let path = folder.join(LOCK);
+        let file = quipdesk_store::private_file(&path).map_err(Error::io(&path))?;
         match file.try_lock() {
             Ok(()) => Ok(Self(file)),
             Err(TryLockError::WouldBlock) => Err(Error::Running(folder.into())),
-            Err(TryLockError::Error(cause)) => Err(Error::io(folder.join(LOCK))(cause)),
+            Err(TryLockError::Error(cause)) => Err(Error::io(path)(cause)),
         }
     }
 }
@@ -125,19 +94,6 @@ impl Drop for Lock {
     fn drop(&mut self) {
         _ = self.0.unlock();
     }
-}
-
-fn private_file(folder: &Path, name: &str) -> Result<File, Error> {
-    let (mut folders, mut files) = (DirBuilder::new(), File::options());
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-        folders.mode(0o700);
-        files.mode(0o600);
-    }
-    folders.recursive(true).create(folder).map_err(Error::io(folder))?;
-    let path = folder.join(name);
-    files.write(true).create(true).truncate(false).open(&path).map_err(Error::io(path))
 }
 
 /// A time as it is stored.
@@ -153,19 +109,5 @@ impl FromSql for Millis {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         let millis = value.as_i64()?;
         Timestamp::from_millisecond(millis).map(Self).or(Err(FromSqlError::OutOfRange(millis)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_newer_format_is_refused() {
-        let folder = tempfile::tempdir().unwrap();
-        Outbox::open(folder.path()).unwrap().db.pragma_update(None, "user_version", 2).unwrap();
-        for opened in [Outbox::open(folder.path()), Outbox::copy(folder.path())] {
-            assert!(matches!(opened, Err(Error::NewerOutbox { version: 2, .. })));
-        }
     }
 }

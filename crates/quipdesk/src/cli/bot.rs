@@ -169,7 +169,7 @@ fn say(text: impl Display) -> io::Result<()> {
 
 fn failure(error: Error) -> Failure {
     match error {
-        Error::Outbox(_) | Error::Running(_) => error.into(),
+        Error::Open(_) | Error::Outbox(_) | Error::Running(_) => error.into(),
         _ => wrong_call(error),
     }
 }

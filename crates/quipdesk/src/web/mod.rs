@@ -85,22 +85,9 @@ pub enum Error {
         /// The system's reason.
         cause: io::Error,
     },
-    /// The folder for the database could not be made.
-    #[error("{}: {cause}", path.display())]
-    Folder {
-        /// The folder.
-        path: PathBuf,
-        /// The system's reason.
-        cause: io::Error,
-    },
-    /// The database is in a format that this version does not know.
-    #[error("{}: a newer quipdesk wrote this database, in format {version}", path.display())]
-    NewerDatabase {
-        /// The database file.
-        path: PathBuf,
-        /// Its format.
-        version: u32,
-    },
+    /// The database could not be opened.
+    #[error(transparent)]
+    Open(#[from] quipdesk_store::Error),
     /// The database could not be read or written.
     #[error("cannot use the desk's database: {0}")]
     Database(#[from] rusqlite::Error),

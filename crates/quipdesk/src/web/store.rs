@@ -1,15 +1,14 @@
 //! Starred lines and the desk's own expressions, in one SQLite file.
 
-use std::{fs::DirBuilder, path::Path};
+use std::path::Path;
 
-use rusqlite::{Connection, Result, Row, TransactionBehavior};
+use rusqlite::{Connection, Result, Row};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
 
 const DATABASE: &str = "desk.sqlite";
-/// Each brings the database up from the format before. Their count is the current format.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
 /// A line worth keeping, with the story that it was written for.
 #[derive(Deserialize, Serialize)]
@@ -47,23 +46,7 @@ pub struct Store {
 impl Store {
     /// Opens the database in a folder, making both if need be, for their owner's eyes only.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        let mut folders = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        let made = folders.recursive(true).create(folder);
-        made.map_err(|cause| Error::Folder { path: folder.into(), cause })?;
-
-        let path = folder.join(DATABASE);
-        let mut db = Connection::open(&path)?;
-        let upgrade = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let version: u32 = upgrade.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        let Some(due) = MIGRATIONS.get(version as usize..) else {
-            return Err(Error::NewerDatabase { path, version });
-        };
-        due.iter().try_for_each(|migration| upgrade.execute_batch(migration))?;
-        upgrade.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-        upgrade.commit()?;
-        Ok(Self { db })
+        Ok(Self { db: quipdesk_store::open(&folder.join(DATABASE), MIGRATIONS)? })
     }
 
     /// The starred lines, newest first.
@@ -113,16 +96,4 @@ fn read_star(row: &Row) -> Result<Star> {
         why: row.get("why")?,
     };
     Ok(Star { id: row.get("id")?, starred_at: row.get("starred_at")?, kept })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_newer_format_is_refused() {
-        let folder = tempfile::tempdir().unwrap();
-        Store::open(folder.path()).unwrap().db.pragma_update(None, "user_version", 2).unwrap();
-        assert!(matches!(Store::open(folder.path()), Err(Error::NewerDatabase { version: 2, .. })));
-    }
 }

@@ -3,7 +3,9 @@
 use jiff::{SignedDuration, civil::Date};
 use quipdesk_core::Story;
 use quipdesk_ingest::{
-    ReadOptions, Source, TableSpec, http::is_url, read_documents, read_stories, read_table,
+    ReadOptions, Source, TableSpec,
+    http::{Validators, is_url},
+    read_documents, read_stories, read_table,
 };
 use url::Url;
 
@@ -26,13 +28,6 @@ const LIVE_PHRASES: [&str; 11] = [
     "tempo real",
 ];
 
-/// What a feed's server needs to answer "nothing new".
-#[derive(Debug, Default)]
-pub(crate) struct Validators {
-    pub etag: Option<String>,
-    pub last_modified: Option<String>,
-}
-
 /// A feed as it is now.
 pub(crate) struct Edition {
     pub validators: Validators,
@@ -49,17 +44,11 @@ pub(crate) struct Item {
 
 /// The feed, unless it has not changed.
 pub(crate) fn fetch(url: &Url, known: &Validators, today: Date) -> Result<Option<Edition>, Fault> {
-    let conditions = [
-        ("if-none-match", known.etag.as_deref()),
-        ("if-modified-since", known.last_modified.as_deref()),
-    ];
-    let reply = http::fetch(url, &conditions)?;
+    let reply = http::fetch(url, known)?;
     if reply.is_unchanged() {
         return Ok(None);
     }
-    let header = |name| reply.header(name).map(String::from);
-    let validators = Validators { etag: header("etag"), last_modified: header("last-modified") };
-    Ok(Some(Edition { validators, items: items(reply.body(), url, today)? }))
+    Ok(Some(Edition { validators: reply.validators(), items: items(reply.body(), url, today)? }))
 }
 
 fn items(document: &[u8], base: &Url, today: Date) -> Result<Vec<Item>, Fault> {
@@ -132,6 +121,12 @@ mod tests {
             let items = rss(&[&format!("<title>{title}</title><link>{path}</link>")]);
             assert_eq!(items[0].is_live, is_live, "{title} at {path}");
         }
+    }
+
+    #[test]
+    fn a_live_blog_is_known_when_its_description_repeats_its_title() {
+        let item = "<title>Live: rain</title><description>Live: rain</description><link>/a</link>";
+        assert!(rss(&[item])[0].is_live);
     }
 
     #[test]

@@ -1,19 +1,21 @@
 //! Requests through the shared client, with every failure turned into a [`Fault`].
 
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 
 use jiff::{SignedDuration, Timestamp, fmt::rfc2822::DateTimeParser};
-use quipdesk_ingest::http::{
-    agent,
-    ureq::{self, Body, RequestBuilder, Timeout, http::Response},
+use quipdesk_ingest::{
+    Cause, Limit,
+    http::{
+        self, Validators, agent,
+        ureq::{self, Body, RequestBuilder, Timeout, http::Response},
+    },
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use url::{Host, Url};
+use url::Url;
 
 use crate::fault::{Fault, Retry};
 
-const MOST_BYTES: u64 = 64 << 20;
 const LONGEST_DETAIL: usize = 300;
 
 /// A complete answer with a status of 2xx or 304.
@@ -24,12 +26,16 @@ impl Reply {
         self.0.status() == 304
     }
 
-    pub fn header(&self, name: &str) -> Option<&str> {
-        self.0.headers().get(name)?.to_str().ok()
+    pub fn validators(&self) -> Validators {
+        Validators::of(&self.0)
     }
 
     pub fn body(&self) -> &[u8] {
         self.0.body()
+    }
+
+    fn header(&self, name: &str) -> Option<&str> {
+        http::header(&self.0, name)
     }
 
     fn json<T: DeserializeOwned>(&self) -> Result<T, Fault> {
@@ -62,13 +68,10 @@ impl Reply {
     }
 }
 
-/// Fetches a document, following redirects. A header with no value is left out.
-pub(crate) fn fetch(url: &Url, headers: &[(&str, Option<&str>)]) -> Result<Reply, Fault> {
-    let mut request = routed(agent().get(url.as_str()), url);
-    for (name, value) in headers.iter().filter_map(|&(name, value)| Some((name, value?))) {
-        request = request.header(name, value);
-    }
-    receive(request.call(), None)
+/// Fetches a document, following redirects, unless it is still the one that is known.
+pub(crate) fn fetch(url: &Url, known: &Validators) -> Result<Reply, Fault> {
+    let request = http::request(url).config().http_status_as_error(false).build();
+    receive(known.condition(request).call(), None)
 }
 
 /// One call to a service's JSON API. It follows no redirect, so its secret goes nowhere else.
@@ -118,38 +121,22 @@ impl<'a> Call<'a> {
     }
 
     fn request<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
-        let request = routed(request, &self.url).config().max_redirects(0).build();
+        let config = http::routed(request, &self.url).config();
+        let request = config.http_status_as_error(false).max_redirects(0).build();
         self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value))
     }
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
-}
-
-fn routed<B>(request: RequestBuilder<B>, url: &Url) -> RequestBuilder<B> {
-    let config = request.config().http_status_as_error(false);
-    // A proxy would look for the address on its own machine.
-    if is_loopback(url) { config.proxy(None).build() } else { config.build() }
 }
 
 fn receive(
     response: Result<Response<Body>, ureq::Error>,
     secret: Option<&str>,
 ) -> Result<Reply, Fault> {
-    let (head, body) = response.map_err(explain)?.into_parts();
-    let mut bytes = Vec::new();
-    // The client's own size limit counts bytes before it decompresses them.
-    let mut body = body.into_reader().take(MOST_BYTES);
-    body.read_to_end(&mut bytes).map_err(|error| explain(error.into()))?;
-    if body.limit() == 0 {
-        return Err(Fault::Unreadable(format!("it is larger than {} MiB", MOST_BYTES >> 20)));
-    }
-    let reply = Reply(Response::from_parts(head, bytes));
+    let reply =
+        http::receive(response.map_err(explain)?).map(Reply).map_err(|cause| match cause {
+            Cause::Limit(size @ Limit::Document) => Fault::Unreadable(size.to_string()),
+            Cause::Fetch(detail) => Fault::NoAnswer(detail),
+            other => Fault::NoAnswer(other.to_string()),
+        })?;
     let succeeded = reply.0.status().is_success() || reply.is_unchanged();
     if succeeded { Ok(reply) } else { Err(reply.into_fault(secret)) }
 }

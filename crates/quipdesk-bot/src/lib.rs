@@ -31,6 +31,7 @@ mod fault;
 mod feed;
 mod http;
 mod link;
+mod lock;
 mod outbox;
 mod post;
 mod publish;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use jiff::Timestamp;
+use strum::{Display, EnumString};
 
 /// A post's number in its outbox.
 pub type PostId = u32;
@@ -38,7 +39,8 @@ pub struct Post {
 }
 
 /// Whether a post may go out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum State {
     /// Not until a person approves it.
     #[default]
@@ -49,27 +51,6 @@ pub enum State {
     Rejected,
     /// No: nobody reviewed it while it was news.
     Expired,
-}
-
-impl State {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Waiting, Self::Approved, Self::Rejected, Self::Expired];
-
-    /// The name that is shown and stored.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Waiting => "waiting",
-            Self::Approved => "approved",
-            Self::Rejected => "rejected",
-            Self::Expired => "expired",
-        }
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
 }
 
 /// A post's way to one account.

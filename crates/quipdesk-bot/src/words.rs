@@ -1,6 +1,6 @@
 //! Finds whole words and phrases, whatever their capitals, accents and punctuation.
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use quipdesk_ingest::fold;
 
 /// A text's words, folded, with a space on both sides of each.
 #[derive(Debug, PartialEq, Eq)]
@@ -8,9 +8,9 @@ pub(crate) struct Words(String);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        let folded: String = text.nfkd().filter(|&c| !is_combining_mark(c)).collect();
+        let folded: String = fold(text).collect();
         let words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        Self(words.fold(" ".into(), |all, word| all + &word.to_lowercase() + " "))
+        Self(words.fold(" ".into(), |all, word| all + word + " "))
     }
 
     pub fn is_empty(&self) -> bool {

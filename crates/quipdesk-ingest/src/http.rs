@@ -3,10 +3,11 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::WithoutBody;
-use ureq::{Agent, RequestBuilder};
+use ureq::{Agent, Body, RequestBuilder};
 use url::{Host, Url};
 
 use crate::limits::{DOCUMENT_BYTES, FETCH_SECONDS, REDIRECTS};
@@ -52,14 +53,22 @@ pub(crate) fn download(url: &str) -> Result<Vec<u8>, Cause> {
 
 /// Starts a GET request, for callers that add headers or settings before they [`send`] it.
 pub fn request(url: &Url) -> RequestBuilder<WithoutBody> {
-    let request = agent().get(url.as_str());
-    // A proxy would look for the address on its own machine.
+    routed(agent().get(url.as_str()), url)
+}
+
+/// Keeps a request for this machine from the proxy, which would look for it on its own.
+pub fn routed<B>(request: RequestBuilder<B>, url: &Url) -> RequestBuilder<B> {
     if is_loopback(url) { request.config().proxy(None).build() } else { request }
 }
 
 /// Sends a request and reads the whole answer, within the limit on size.
 pub fn send(request: RequestBuilder<WithoutBody>) -> Result<Response<Vec<u8>>, Cause> {
-    let (head, body) = request.call().map_err(explain)?.into_parts();
+    receive(request.call().map_err(explain)?)
+}
+
+/// Reads the whole of an answer, within the limit on size.
+pub fn receive(response: Response<Body>) -> Result<Response<Vec<u8>>, Cause> {
+    let (head, body) = response.into_parts();
     // The client's own size limit counts bytes before it decompresses them.
     match Limit::Document.read(body.into_reader(), DOCUMENT_BYTES).map_err(Cause::from) {
         Ok(body) => Ok(Response::from_parts(head, body)),
@@ -68,7 +77,38 @@ pub fn send(request: RequestBuilder<WithoutBody>) -> Result<Response<Vec<u8>>, C
     }
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// A header's value, if it is text.
+pub fn header<'a, B>(response: &'a Response<B>, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+/// What a server needs in order to answer that a document has not changed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Validators {
+    /// Its `ETag`.
+    pub etag: Option<String>,
+    /// Its `Last-Modified`.
+    pub last_modified: Option<String>,
+}
+
+impl Validators {
+    /// Those that came with a document.
+    pub fn of<B>(response: &Response<B>) -> Self {
+        let value = |name| header(response, name).map(String::from);
+        Self { etag: value("etag"), last_modified: value("last-modified") }
+    }
+
+    /// Lets the server answer a request with `304 Not Modified`.
+    pub fn condition<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        [("if-none-match", &self.etag), ("if-modified-since", &self.last_modified)]
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value.as_ref()?)))
+            .fold(request, |request, (name, value)| request.header(name, value))
+    }
+}
+
+/// Whether an address is this machine's own.
+pub fn is_loopback(url: &Url) -> bool {
     url.host().is_some_and(|host| match host {
         Host::Domain(name) => name == "localhost",
         Host::Ipv4(address) => address.is_loopback(),

@@ -39,6 +39,7 @@ pub struct Stories {
     progress: Progress,
     date_order: Option<DateOrder>,
     warned: bool,
+    names_column: bool,
     keeps_titles: bool,
 }
 
@@ -113,7 +114,15 @@ impl Stories {
         let date_order = options.date_order.or_else(|| proven_order(&top));
         entries.rows = Box::new(top.into_iter().chain(entries.rows));
         let origin = source.to_string();
-        Ok(Self { origin, entries, progress, date_order, warned: false, keeps_titles: false })
+        Ok(Self {
+            origin,
+            entries,
+            progress,
+            date_order,
+            warned: false,
+            names_column: options.column.is_some(),
+            keeps_titles: false,
+        })
     }
 
     /// The user's own columns. Plain text, feeds and pages have none.
@@ -138,7 +147,7 @@ impl Stories {
         });
         let (outlet, body) = (Outlet { name, url }, body(text, summary));
         // `--column` may name the column that holds the text.
-        let headline = if headline == text { "" } else { headline };
+        let headline = if self.names_column && headline == text { "" } else { headline };
         let Article { headline, body } = if self.keeps_titles {
             Article::as_titled(headline, &body)?
         } else {

@@ -13,7 +13,7 @@ use crate::{
     config::Feed,
     fault::Fault,
     feed,
-    outbox::Lock,
+    lock::Lock,
     publish::{self, Publisher},
 };
 

@@ -83,9 +83,11 @@ impl Config {
 
     /// Writes a commented configuration to start from, unless the file exists.
     pub fn init(path: &Path) -> Result<(), Error> {
-        File::create_new(path)
-            .and_then(|mut file| file.write_all(TEMPLATE.as_bytes()))
-            .map_err(Error::io(path))
+        let written = File::create_new(path).and_then(|mut file| {
+            // Half a file would stand in the way of the next try.
+            file.write_all(TEMPLATE.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
+        });
+        written.map_err(Error::io(path))
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Mistake> {

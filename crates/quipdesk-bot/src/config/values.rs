@@ -2,10 +2,11 @@
 
 use jiff::tz::TimeZone;
 use quipdesk_core::Brief;
+use quipdesk_ingest::http::is_loopback;
 use serde::{Deserialize, Deserializer, de::Error};
 use url::Url;
 
-use crate::{http::is_loopback, words::Words};
+use crate::words::Words;
 
 /// The root of a service that secrets may be sent to.
 pub(super) struct Server(pub Url);

@@ -6,10 +6,7 @@ mod sessions;
 mod setbacks;
 mod stories;
 
-use std::{
-    fs::{File, TryLockError},
-    path::Path,
-};
+use std::path::Path;
 
 use jiff::Timestamp;
 use rusqlite::{
@@ -23,7 +20,6 @@ pub(crate) use sessions::Session;
 pub use setbacks::Setback;
 
 const DATABASE: &str = "outbox.sqlite";
-const LOCK: &str = "bot.lock";
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 
 /// A state folder's posts and their progress. Reviewers open it beside the running bot.
@@ -74,28 +70,6 @@ impl Outbox {
     }
 }
 
-/// One bot's claim on a state folder. The system ends it if the process is killed.
-pub(crate) struct Lock(File);
-
-impl Lock {
-    pub fn claim(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join(LOCK);
-        let file = quipdesk_store::private_file(&path).map_err(Error::io(&path))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Error::Running(folder.into())),
-            Err(TryLockError::Error(cause)) => Err(Error::io(path)(cause)),
-        }
-    }
-}
-
-impl Drop for Lock {
-    /// Closing is not enough while a child process that is just starting shares the file.
-    fn drop(&mut self) {
-        _ = self.0.unlock();
-    }
-}
-
 /// A time as it is stored.
 struct Millis(Timestamp);
 
@@ -109,5 +83,40 @@ impl FromSql for Millis {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         let millis = value.as_i64()?;
         Timestamp::from_millisecond(millis).map(Self).or(Err(FromSqlError::OutOfRange(millis)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Progress, State};
+
+    #[test]
+    fn format_1_opens_whole() -> Result<(), Box<dyn std::error::Error>> {
+        let (folder, server) = (tempfile::tempdir()?, "http://127.0.0.1:38459/");
+        let saved = include_bytes!("../../fixtures/outbox-1.sqlite");
+        std::fs::write(folder.path().join(DATABASE), saved)?;
+        let outbox = Outbox::open(folder.path())?;
+
+        let [sent, edited] = &outbox.queue()?[..] else { panic!("two posts are queued") };
+        let progress: Vec<_> = sent.deliveries.iter().map(|to| to.progress.clone()).collect();
+        let posted = Progress::Posted("https://example.social/@desk/1".into());
+        assert_eq!(progress, [posted, Progress::InDoubt]);
+        // The services know a repeated request by these.
+        assert_eq!((sent.id, sent.chosen_at.as_millisecond()), (1, 1_798_890_656_345));
+        let doubt = outbox.owed("sky")?.and_then(|owed| owed.doubt).unwrap();
+        assert_eq!(doubt.parcel["createdAt"], "2027-01-02T11:50:56.477Z");
+        assert_eq!((edited.state, &*edited.line), (State::Waiting, "Pão, pão"));
+        assert_eq!(outbox.post(3)?.state, State::Rejected);
+
+        let known = outbox.validators(&format!("{server}rss").parse()?)?.unwrap();
+        assert_eq!(known.etag.unwrap(), "\"v1\"");
+        let backlog = crate::link::key(&"https://example.org/1".parse()?);
+        assert!(outbox.db.prepare("SELECT 1 FROM seen WHERE key = ?")?.exists([backlog])?);
+        assert_eq!(outbox.candidates()?[0].story.headline, "Bread prices rise");
+        assert_eq!(outbox.setbacks()?[0].reason, "the server answered 502");
+        assert_eq!(outbox.session(&format!("{server} desk.example"))?.unwrap().refresh, "refresh");
+        assert!(outbox.is_paused()?);
+        Ok(())
     }
 }

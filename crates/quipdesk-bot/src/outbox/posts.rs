@@ -79,7 +79,7 @@ impl Outbox {
             db.execute("DELETE FROM candidates", [])?;
             let add = |post: &Post| {
                 let Post { line, headline, link, lang, source, score, why, caution, .. } = post;
-                let (state, now) = (post.state.name(), Millis(now));
+                let (state, now) = (post.state.to_string(), Millis(now));
                 let id = db.query_row(
                     "INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                     params![state, line, headline, link, lang, source, score, why, caution, now],
@@ -112,7 +112,7 @@ impl Outbox {
     }
 
     fn set_state(&self, id: PostId, state: State) -> Result<(), Error> {
-        self.db.execute("UPDATE posts SET state = ? WHERE id = ?", (state.name(), id))?;
+        self.db.execute("UPDATE posts SET state = ? WHERE id = ?", (state.to_string(), id))?;
         Ok(())
     }
 }
@@ -136,7 +136,6 @@ fn read_post(row: &Row) -> rusqlite::Result<Post> {
 
 impl FromSql for State {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let name = value.as_str()?;
-        Self::ALL.into_iter().find(|state| state.name() == name).ok_or(FromSqlError::InvalidType)
+        value.as_str()?.parse().map_err(FromSqlError::other)
     }
 }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use quipdesk_core::Story;
+use quipdesk_ingest::http::Validators;
 use rusqlite::{Connection, OptionalExtension, params};
 use url::Url;
 
@@ -9,7 +10,7 @@ use super::{Millis, Outbox};
 use crate::{
     Error,
     choose::Candidate,
-    feed::{Edition, Item, Validators},
+    feed::{Edition, Item},
     link,
 };
 

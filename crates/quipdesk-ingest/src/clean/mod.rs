@@ -12,5 +12,6 @@ pub(crate) use date::WrittenDate;
 pub use date::{DateOrder, parse_date};
 pub(crate) use debris::Outlet;
 pub(crate) use markup::parse_html;
-pub(crate) use unicode::{fold, normalize};
+pub use unicode::fold;
+pub(crate) use unicode::normalize;
 pub(crate) use wikitext::wiki_prose;

@@ -42,7 +42,7 @@ fn is_always_normal(c: char) -> bool {
 }
 
 /// Lower case with no accents, for comparing names.
-pub(crate) fn fold(text: &str) -> impl Iterator<Item = char> {
+pub fn fold(text: &str) -> impl Iterator<Item = char> {
     text.nfkd().filter(|&c| !is_combining_mark(c) && !is_invisible(c)).flat_map(char::to_lowercase)
 }
 

@@ -21,6 +21,7 @@ pub(super) fn split(
     spec: &TableSpec,
 ) -> Result<impl Iterator<Item = Item> + Send + 'static, Cause> {
     let rows = rows_within(document.trim(), spec)?;
+    let mut is_unclosed = rows.starts_with('[') && !rows.ends_with(']');
     let rows = rows.strip_prefix('[').map_or(rows, |list| list.strip_suffix(']').unwrap_or(list));
     let mut position = rows.as_ptr().addr() - document.as_ptr().addr();
     let end = position + rows.len();
@@ -30,11 +31,14 @@ pub(super) fn split(
         let start = end - rest.len();
         line += document[counted..start].matches('\n').count() as u64;
         counted = start;
-        let item = match Deserializer::from_str(rest).into_iter::<&RawValue>().next()? {
-            Ok(item) if item.get().len() > LINE_BYTES => Err(Limit::Line.into()),
-            Ok(item) => Ok(item.get().to_owned()),
-            Err(error) => Err(malformed(&error)),
+        let item = match Deserializer::from_str(rest).into_iter::<&RawValue>().next() {
+            Some(Ok(item)) if item.get().len() > LINE_BYTES => Err(Limit::Line.into()),
+            Some(Ok(item)) => Ok(item.get().to_owned()),
+            Some(Err(error)) => Err(malformed(&error)),
+            None if is_unclosed => Err(Cause::malformed("JSON list", "it is cut short")),
+            None => return None,
         };
+        is_unclosed &= item.is_ok();
         // There is no finding the next item after a broken one.
         position = item.as_ref().map_or(end, |item| start + item.len());
         Some((line, item))
@@ -98,8 +102,9 @@ mod tests {
     }
 
     #[test]
-    fn a_cut_list_yields_what_it_has() {
+    fn a_cut_list_yields_what_it_has_and_says_so() {
         let expected = ["1 {}", "2 not a valid JSON row: EOF while parsing a string"];
         assert_eq!(items("[{},\n{\"ti"), expected);
+        assert_eq!(items("[{},\n"), ["1 {}", "1 not a valid JSON list: it is cut short"]);
     }
 }

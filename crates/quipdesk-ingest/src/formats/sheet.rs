@@ -1,7 +1,7 @@
 //! Excel workbooks.
 
+use std::fmt;
 use std::io::{self, Cursor, Read};
-use std::{fmt, panic};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsx};
 use zip::ZipArchive;
@@ -10,7 +10,7 @@ use super::Entries;
 use super::grid::{self, GridRow, Header};
 use crate::input::Bytes;
 use crate::limits::{COLUMNS, DOCUMENT_BYTES, WORKBOOK_BYTES};
-use crate::{Cause, Limit, TableSpec};
+use crate::{Cause, Limit, TableSpec, unless_it_panics};
 
 const XLSX_MAGIC: &[u8] = b"PK\x03\x04";
 const XLS_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -25,8 +25,8 @@ pub(super) fn is_workbook(head: &[u8]) -> bool {
 pub(super) fn read(bytes: Bytes, spec: &TableSpec) -> Result<Entries, Cause> {
     let bytes = Limit::Document.read(bytes.into_reader(), DOCUMENT_BYTES)?;
     // The parser panics on some damaged files.
-    panic::catch_unwind(|| read_best_sheet(&bytes, spec))
-        .unwrap_or_else(|_| Err(malformed("it is damaged")))
+    unless_it_panics(|| read_best_sheet(&bytes, spec))
+        .unwrap_or_else(|| Err(malformed("it is damaged")))
 }
 
 fn read_best_sheet(bytes: &[u8], spec: &TableSpec) -> Result<Entries, Cause> {

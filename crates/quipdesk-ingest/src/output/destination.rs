@@ -2,10 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use crate::{Cause, Error, Source};
 
@@ -13,8 +13,8 @@ use crate::{Cause, Error, Source};
 pub struct Output {
     name: String,
     writer: BufWriter<Box<dyn Write + Send>>,
-    /// The draft being written and the path it will take.
-    pending: Option<(NamedTempFile, PathBuf)>,
+    /// The file that `writer` fills. On Linux it has no name yet, so a kill leaves nothing behind.
+    draft: Option<AtomicWriteFile>,
 }
 
 impl Output {
@@ -39,13 +39,12 @@ impl Output {
     }
 
     fn direct(name: String, writer: impl Write + Send + 'static) -> Self {
-        Self { name, writer: BufWriter::new(Box::new(writer)), pending: None }
+        Self { name, writer: BufWriter::new(Box::new(writer)), draft: None }
     }
 
     fn draft(path: &Path, inputs: &[Source]) -> Result<Self, Cause> {
         let name = path.display().to_string();
-        let existing = fs::metadata(path).ok();
-        if let Some(metadata) = &existing {
+        if let Ok(metadata) = fs::metadata(path) {
             if let Some(input) = inputs.iter().find(|i| metadata.is_file() && is_same(i, path)) {
                 return Err(Cause::OverwritesInput(input.to_string()));
             }
@@ -58,25 +57,19 @@ impl Output {
         }
         // Replacing a link's target keeps the link.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        // Unlike a temporary file, this one gets the permissions of any new file.
-        let draft = tempfile::Builder::new()
-            .prefix(".quipdesk-")
-            .make_in(folder, |p| File::create_new(p))?;
-        if let Some(metadata) = existing {
-            draft.as_file().set_permissions(metadata.permissions())?;
-        }
+        let draft = AtomicWriteFile::open(target)?;
         let file = draft.as_file().try_clone()?;
-        Ok(Self { pending: Some((draft, target)), ..Self::direct(name, file) })
+        Ok(Self { draft: Some(draft), ..Self::direct(name, file) })
     }
 
     fn commit(&mut self) -> io::Result<()> {
         self.writer.flush()?;
-        if let Some((draft, target)) = self.pending.take() {
-            draft.as_file().sync_all()?;
-            draft.persist(target)?;
-        }
-        Ok(())
+        self.draft.take().map_or(Ok(()), AtomicWriteFile::commit)
+    }
+
+    /// Serialisers pass on only an I/O error, so that has to say where it happened.
+    fn locate(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("{}: {error}", self.name))
     }
 }
 
@@ -92,16 +85,18 @@ fn is_same(input: &Source, path: &Path) -> bool {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
+        self.writer.write(bytes).map_err(|error| self.locate(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.writer.flush().map_err(|error| self.locate(error))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::path::PathBuf;
+
     use super::*;
 
     fn folder_with_file() -> (tempfile::TempDir, PathBuf) {
@@ -124,6 +119,23 @@ mod tests {
         write().finish().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_kill_would_leave_no_draft_behind() {
+        let (folder, path) = folder_with_file();
+        let _unfinished = Output::file(&path, &[]).unwrap();
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_full_disk_is_reported_with_the_files_name() {
+        let mut output = Output::file("/dev/full".as_ref(), &[]).unwrap();
+        let error = output.write_all(&[0; 1 << 16]).unwrap_err();
+        assert_eq!(error.kind(), io::ErrorKind::StorageFull);
+        assert!(error.to_string().starts_with("/dev/full: "), "{error}");
     }
 
     #[test]

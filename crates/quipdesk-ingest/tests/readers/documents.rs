@@ -47,8 +47,12 @@ fn a_cut_dump_yields_what_it_has_and_says_so() {
 #[test]
 fn a_document_keeps_its_title_or_its_lack_of_one() {
     let rows = r#"{"title": "Analysis: a film", "paragraphs": ["One.", "Two."]}
-        {"text": "Nobody gave this a title."}"#;
+        {"text": "Nobody gave this a title."}
+        {"title": "Live: rain", "text": "Live: rain"}"#;
     let rows = read_documents(&Source::memory("a.jsonl", rows), &ReadOptions::default()).unwrap();
     let read: Vec<_> = rows.map(|row| row.story.unwrap()).map(|s| [s.headline, s.body]).collect();
-    assert_eq!(read, [["Analysis: a film", "One.\nTwo."], ["", "Nobody gave this a title."]]);
+    assert_eq!(
+        read,
+        [["Analysis: a film", "One.\nTwo."], ["", "Nobody gave this a title."], ["Live: rain"; 2]]
+    );
 }

@@ -121,6 +121,10 @@ fn review(action: &Review, folder: &Path) -> Result<(), Failure> {
     if !Outbox::exists(folder) {
         // Pausing the wrong folder must not look like pausing the bot.
         tell("warning", format!("no bot has run on this state folder: {}", folder.display()));
+        // Making an outbox there would silence the warning next time.
+        if matches!(action, Review::Queue) {
+            return Ok(());
+        }
     }
     let outbox = Outbox::open(folder)?;
     let each = |posts: &[PostId], change: &dyn Fn(PostId) -> Result<(), Error>| {

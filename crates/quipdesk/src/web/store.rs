@@ -97,3 +97,25 @@ fn read_star(row: &Row) -> Result<Star> {
     };
     Ok(Star { id: row.get("id")?, starred_at: row.get("starred_at")?, kept })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn format_1_opens_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = include_bytes!("../../tests/fixtures/desk-1.sqlite");
+        std::fs::write(folder.path().join(DATABASE), saved).unwrap();
+        let store = Store::open(folder.path()).unwrap();
+        let star = json!({
+            "id": 1, "starred_at": "2027-01-02T11:50:57Z", "line": "Pão, pão, queijo, queijo",
+            "headline": "Pão sobe", "url": "https://example.org/1", "lang": "pt",
+            "source": "Pão, pão", "why": "It fits.",
+        });
+        assert_eq!(json!(store.stars().unwrap()), json!([star]));
+        assert_eq!(json!(store.expressions().unwrap()), json!([{"id": 1, "text": "Fee for all"}]));
+    }
+}

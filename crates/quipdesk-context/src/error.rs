@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::SourceFailure;
+use crate::{IndexError, SourceFailure};
 
 /// Why context could not be retrieved or stored.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +38,7 @@ pub enum Error {
     /// A base address is not one.
     #[error("not an http or https address: {0}")]
     Address(String),
-    /// A cache or a journal could not be read or written.
+    /// A journal could not be read or written.
     #[error("{}: {cause}", path.display())]
     File {
         /// The file or its folder.
@@ -46,30 +46,6 @@ pub enum Error {
         /// The operating system's complaint.
         cause: io::Error,
     },
-}
-
-/// Why an index cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum IndexError {
-    /// There is none.
-    #[error("no index here; make one with quipdesk index add")]
-    Missing,
-    /// Its files would be mixed with the user's own.
-    #[error("the folder holds other files and no index; choose a new or empty one")]
-    Occupied,
-    /// It has another layout.
-    #[error("the index was made by another program or version; add its files to a new one")]
-    OtherFormat,
-    /// It takes one writer at a time.
-    #[error("another process is adding to this index")]
-    Busy,
-    /// The operating system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The search library failed.
-    #[error("cannot use the index: {0}")]
-    Engine(#[from] tantivy::TantivyError),
 }
 
 /// Why an online source gave no documents. It never holds a key.

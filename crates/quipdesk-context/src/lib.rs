@@ -42,8 +42,8 @@ mod text;
 
 pub use document::{Document, Kind};
 pub use entities::{Entity, EntityKind, Field};
-pub use error::{Error, IndexError, ServiceError};
-pub use index::{Addition, Index, IndexWriter};
+pub use error::{Error, ServiceError};
+pub use index::{Addition, Index, IndexError, IndexWriter};
 pub use names::{Name, tag_names};
 pub use query::Query;
 pub use rank::{Ranked, Ranker, Signal, Signals, Weights};

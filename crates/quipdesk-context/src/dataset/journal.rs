@@ -60,6 +60,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn format_1_opens_whole() {
+        let (folder, saved) =
+            (tempfile::tempdir().unwrap(), include_str!("../../fixtures/journal-1.jsonl"));
+        fs::write(folder.path().join("0000000000000007.v1.jsonl"), saved).unwrap();
+        let (_, entries) = Journal::open(folder.path(), 7).unwrap();
+        let [(0, _), (1, found)] = &entries[..] else { panic!("{entries:?}") };
+        let Synthetic { text, parts } = &found[0];
+        assert_eq!(
+            &text[parts[0].bytes.clone()],
+            "NASA said that its Moon landing faces a new delay."
+        );
+        assert_eq!(parts[0].url.as_deref(), Some("https://example.org/moon"));
+    }
+
+    #[test]
     fn a_torn_line_is_lost_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let open = || Journal::open(folder.path(), 7).unwrap();

@@ -1,5 +1,7 @@
 //! A full-text index in a folder on this machine.
 
+mod error;
+mod folder;
 mod layout;
 mod writer;
 
@@ -8,13 +10,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::ToSpan;
+use quipdesk_ingest::unless_it_panics;
 use tantivy::collector::TopDocs;
+use tantivy::directory::{Directory, META_LOCK, MmapDirectory};
 use tantivy::query::{BooleanQuery, TermQuery, TermSetQuery};
 use tantivy::schema::IndexRecordOption;
-use tantivy::{IndexReader, ReloadPolicy, Searcher, Term};
+use tantivy::{IndexReader, ReloadPolicy, Searcher, TantivyError, Term};
 
 use crate::document::digest;
-use crate::{Document, Error, Hit, IndexError, Kind, Query, Source};
+use crate::{Document, Error, Hit, Kind, Query, Source};
+pub use error::IndexError;
+use folder::Folder;
 use layout::{CONTENT, FORMAT, Layout, TermTokenizer};
 pub use writer::{Addition, IndexWriter};
 
@@ -28,6 +34,8 @@ const TIE_ROOM: usize = 3;
 const SCORE_STEPS: f32 = 1000.0;
 /// Several sources may each have an article of the same title.
 const NAMESAKES: usize = 3;
+/// Verifying a larger index would be felt at every start.
+const VERIFIED_PASSAGES: u64 = 500_000;
 
 /// News and reference documents, searched by BM25.
 pub struct Index {
@@ -38,15 +46,23 @@ pub struct Index {
 }
 
 impl Index {
-    /// Opens an index that exists.
+    /// Opens an index that exists, and [verifies](Self::verify) it unless it is very large.
     pub fn open(folder: &Path) -> Result<Self, Error> {
-        Self::load(folder).map_err(Error::index(folder))
+        let index = guarded(folder, || Self::load(folder))?;
+        if index.passages() <= VERIFIED_PASSAGES {
+            index.verify()?;
+        }
+        Ok(index)
     }
 
     /// Opens an index, or starts one in a new or empty folder.
     pub fn open_or_create(folder: &Path) -> Result<Self, Error> {
-        if !Self::exists(folder) {
-            create(folder).map_err(Error::index(folder))?;
+        if !Self::exists(folder)
+            && let Err(cause) = create(folder)
+            // Another process may have been quicker.
+            && !Self::exists(folder)
+        {
+            return Err(Error::index(folder)(cause));
         }
         Self::open(folder)
     }
@@ -60,7 +76,8 @@ impl Index {
         if !Self::exists(folder) {
             return Err(IndexError::Missing);
         }
-        let (engine, (layout, schema)) = (tantivy::Index::open_in_dir(folder)?, Layout::new());
+        let files = Folder(MmapDirectory::open(folder).map_err(TantivyError::from)?);
+        let (engine, (layout, schema)) = (tantivy::Index::open(files)?, Layout::new());
         if engine.schema() != schema {
             return Err(IndexError::OtherFormat);
         }
@@ -71,7 +88,18 @@ impl Index {
 
     /// Starts adding documents. Only one process at a time can, while any number search.
     pub fn writer(&self) -> Result<IndexWriter<'_>, Error> {
-        IndexWriter::new(self).map_err(Error::index(&self.folder))
+        // A merge would spread the damage, and give it a good checksum.
+        self.verify()?;
+        guarded(&self.folder, || IndexWriter::new(self))
+    }
+
+    /// Checks every file against its checksum.
+    pub fn verify(&self) -> Result<(), Error> {
+        guarded(&self.folder, || {
+            let lock = self.engine.directory().acquire_lock(&META_LOCK);
+            let _files_stay = lock.map_err(TantivyError::from)?;
+            self.engine.validate_checksum()?.is_empty().then_some(()).ok_or(IndexError::Damaged)
+        })
     }
 
     /// How many news items and paragraphs it holds.
@@ -136,8 +164,13 @@ impl Source for Index {
     }
 
     fn search(&self, query: &Query, hits: &mut Vec<Hit>) -> Result<(), Error> {
-        self.find(query, hits).map_err(Error::index(&self.folder))
+        guarded(&self.folder, || Ok(self.find(query, hits)?))
     }
+}
+
+/// Reads from an index. The search library panics on some damaged files.
+fn guarded<T>(folder: &Path, read: impl FnOnce() -> Result<T, IndexError>) -> Result<T, Error> {
+    unless_it_panics(read).unwrap_or(Err(IndexError::Damaged)).map_err(Error::index(folder))
 }
 
 fn create(folder: &Path) -> Result<(), IndexError> {

@@ -31,7 +31,7 @@ pub enum Addition {
 }
 
 /// Adds to an [`Index`]. If it never reaches [`finish`](Self::finish), the index keeps the whole
-/// documents of its last commit.
+/// documents of its last commit. After an error it is of no further use.
 pub struct IndexWriter<'a> {
     index: &'a Index,
     writer: tantivy::IndexWriter,
@@ -44,12 +44,7 @@ pub struct IndexWriter<'a> {
 
 impl<'a> IndexWriter<'a> {
     pub(super) fn new(index: &'a Index) -> Result<Self, IndexError> {
-        let writer = match index.engine.writer_with_num_threads(THREADS, MEMORY_BYTES) {
-            Err(TantivyError::LockFailure(tantivy::directory::error::LockError::LockBusy, _)) => {
-                return Err(IndexError::Busy);
-            }
-            writer => writer?,
-        };
+        let writer = index.engine.writer_with_num_threads(THREADS, MEMORY_BYTES)?;
         let mut merging = LogMergePolicy::default();
         merging.set_max_docs_before_merge(LARGEST_MERGED_SEGMENT);
         writer.set_merge_policy(Box::new(merging));
@@ -104,14 +99,24 @@ impl<'a> IndexWriter<'a> {
     }
 
     fn hand_over(&mut self) -> Result<(), Error> {
-        self.writer.run(self.batch.drain(..)).map(drop).map_err(Error::index(&self.index.folder))
+        self.writer.run(self.batch.drain(..)).map(drop).map_err(|stopped| {
+            // That says only that a thread has stopped. Joining the threads says why.
+            let cause = self.writer.prepare_commit().err().unwrap_or(stopped);
+            self.give_up(cause)
+        })
     }
 
     fn commit(&mut self) -> Result<(), Error> {
         if std::mem::take(&mut self.uncommitted) > 0 {
             self.hand_over()?;
-            self.writer.commit().map_err(Error::index(&self.index.folder))?;
+            self.writer.commit().map_err(|cause| self.give_up(cause))?;
         }
         Ok(())
+    }
+
+    /// Frees the space that the uncommitted work took, since a full disk is the likely cause.
+    fn give_up(&mut self, cause: TantivyError) -> Error {
+        _ = self.writer.rollback().and_then(|_| self.writer.garbage_collect_files().wait());
+        Error::index(&self.index.folder)(cause)
     }
 }

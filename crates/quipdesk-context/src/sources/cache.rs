@@ -1,14 +1,15 @@
 //! Answers kept on disk, a file each: a line of JSON and then the body.
+//!
+//! The cache only saves time, so a file that cannot be read or written is no error.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use quipdesk_ingest::http::Validators;
 use url::Url;
 
-use crate::Error;
 use crate::document::digest;
 
 const VERSION: &str = "v1";
@@ -19,44 +20,37 @@ pub(super) struct Cache {
 }
 
 /// An answer, with what its server needs in order to say that it still holds.
-#[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
-    pub etag: Option<String>,
-    pub last_modified: Option<String>,
-    #[serde(skip)]
+    pub validators: Validators,
     pub body: Vec<u8>,
 }
 
 impl Cache {
     /// Opens the cache and clears it of old answers.
-    pub fn open(folder: &Path) -> Result<Self, Error> {
+    pub fn open(folder: &Path) -> Self {
         let folder = folder.join(VERSION);
-        let files = fs::create_dir_all(&folder).and_then(|()| fs::read_dir(&folder));
-        for file in files.map_err(Error::file(&folder))?.flatten().map(|file| file.path()) {
+        for file in fs::read_dir(&folder).into_iter().flatten().flatten().map(|file| file.path()) {
             if age(&file).is_some_and(|age| age > KEPT) {
-                // Another process may have been quicker.
                 _ = fs::remove_file(file);
             }
         }
-        Ok(Self { folder })
+        Self { folder }
     }
 
-    /// An answer and its age. A damaged file is as good as none.
+    /// An answer and its age.
     pub fn get(&self, url: &Url) -> Option<(Saved, Duration)> {
         let path = self.path(url);
         let mut head = fs::read(&path).ok()?;
         let body = head.split_off(head.iter().position(|&byte| byte == b'\n')? + 1);
-        Some((Saved { body, ..serde_json::from_slice(&head).ok()? }, age(&path)?))
+        Some((Saved { validators: serde_json::from_slice(&head).ok()?, body }, age(&path)?))
     }
 
-    pub fn put(&self, url: &Url, saved: &Saved) -> Result<(), Error> {
-        let write = || -> io::Result<()> {
-            let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            writeln!(draft, "{}", serde_json::to_string(saved)?)?;
-            draft.write_all(&saved.body)?;
-            Ok(draft.into_temp_path().persist(self.path(url))?)
-        };
-        write().map_err(Error::file(&self.folder))
+    pub fn put(&self, url: &Url, saved: &Saved) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+        writeln!(draft, "{}", serde_json::to_string(&saved.validators)?)?;
+        draft.write_all(&saved.body)?;
+        Ok(draft.into_temp_path().persist(self.path(url))?)
     }
 
     /// Named by a hash, since an address may hold a password.

@@ -32,7 +32,7 @@ impl Feed {
         let place = match (feed, online) {
             (ingest::Source::Url(address), Some(online)) => {
                 let manners = Manners { per_minute: PER_MINUTE, fresh_for: FRESH_FOR, key: None };
-                Place::Web(web::address(address)?, Box::new(Client::new(online, manners)?))
+                Place::Web(web::address(address)?, Box::new(Client::new(online, manners)))
             }
             (ingest::Source::Url(_), None) => return Err(Error::Offline(feed.to_string())),
             (saved, _) => Place::Saved(saved.clone()),

@@ -50,7 +50,7 @@ impl NewsApi {
         let endpoint = web::address(&format!("{}/v2/everything", root.trim_end_matches("/v2")))?;
         let manners =
             Manners { per_minute: PER_MINUTE, fresh_for: FRESH_FOR, key: Some(key.into()) };
-        Ok(Self { endpoint, key: key.into(), client: Client::new(online, manners)? })
+        Ok(Self { endpoint, key: key.into(), client: Client::new(online, manners) })
     }
 
     fn url(&self, query: &Query, words: &str, page: usize) -> Url {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use quipdesk_ingest::http::{self, ureq};
+use quipdesk_ingest::http::{self, Validators, ureq};
 use quipdesk_ingest::{Cause, Limit};
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -60,19 +60,19 @@ struct Line {
 }
 
 impl Client {
-    pub fn new(online: &Online, manners: Manners) -> Result<Self, Error> {
+    pub fn new(online: &Online, manners: Manners) -> Self {
         let contact = online.contact.as_ref().map(|contact| format!(" ({contact})"));
-        Ok(Self {
+        Self {
             user_agent: format!(
                 "quipdesk/{}{}",
                 env!("CARGO_PKG_VERSION"),
                 contact.unwrap_or_default()
             ),
             timeout: online.timeout,
-            cache: Cache::open(&online.cache)?,
+            cache: Cache::open(&online.cache),
             line: Mutex::new(Line { pace: Pace::new(manners.per_minute), resting: None }),
             manners,
-        })
+        }
     }
 
     /// What `read` makes of the answer. An answer that it refuses is not cached.
@@ -82,12 +82,16 @@ impl Client {
         read: impl Fn(&Response) -> Result<T, ServiceError>,
     ) -> Result<T, Error> {
         let mut line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
-        let saved = match self.cache.get(url) {
-            Some((saved, age)) if age < self.manners.fresh_for => {
-                return Ok(read(&Response::new(saved.body))?);
+        let mut saved = None;
+        // Once it is damaged, an answer is neither used nor revalidated.
+        if let Some((kept, age)) = self.cache.get(url)
+            && let Ok(value) = read(&Response::new(kept.body.clone()))
+        {
+            if age < self.manners.fresh_for {
+                return Ok(value);
             }
-            stale => stale.map(|(saved, _)| saved),
-        };
+            saved = Some(kept);
+        }
         if let Some((_, error)) = line.resting.as_ref().filter(|(end, _)| Instant::now() < *end) {
             return Err(error.clone().into());
         }
@@ -95,15 +99,11 @@ impl Client {
         loop {
             thread::sleep(line.pace.book(Instant::now()));
             let answer = self.send(url, saved.as_ref());
-            match answer.and_then(|response| Ok((read(&response)?, response))) {
-                Ok((value, response)) => {
-                    let renewed = |name, old: fn(&Saved) -> Option<String>| {
-                        header(&response, name).map(String::from).or(saved.as_ref().and_then(old))
-                    };
-                    let etag = renewed("etag", |old| old.etag.clone());
-                    let last_modified = renewed("last-modified", |old| old.last_modified.clone());
-                    self.cache
-                        .put(url, &Saved { etag, last_modified, body: response.into_body() })?;
+            match answer
+                .and_then(|(response, validators)| Ok((read(&response)?, response, validators)))
+            {
+                Ok((value, response, validators)) => {
+                    _ = self.cache.put(url, &Saved { validators, body: response.into_body() });
                     return Ok(value);
                 }
                 Err(ServiceError::Busy { seconds })
@@ -120,25 +120,30 @@ impl Client {
     }
 
     /// A `304 Not Modified` comes back as the saved answer.
-    fn send(&self, url: &Url, saved: Option<&Saved>) -> Result<Response, ServiceError> {
+    fn send(
+        &self,
+        url: &Url,
+        saved: Option<&Saved>,
+    ) -> Result<(Response, Validators), ServiceError> {
         let config = http::request(url).config().http_status_as_error(false);
         let config = config.timeout_global(Some(self.timeout));
         // A redirect would carry the key to whichever host it names.
         let config = if self.manners.key.is_some() { config.max_redirects(0) } else { config };
-        let headers = [
-            ("User-Agent", Some(&self.user_agent)),
-            ("X-Api-Key", self.manners.key.as_ref()),
-            ("If-None-Match", saved.and_then(|saved| saved.etag.as_ref())),
-            ("If-Modified-Since", saved.and_then(|saved| saved.last_modified.as_ref())),
-        ];
-        let headers = headers.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        let request =
-            headers.fold(config.build(), |request, (name, value)| request.header(name, value));
+        let mut request = config.build().header("User-Agent", &self.user_agent);
+        if let Some(key) = &self.manners.key {
+            request = request.header("X-Api-Key", key);
+        }
+        if let Some(saved) = saved {
+            request = saved.validators.condition(request);
+        }
         match (http::send(request), saved) {
             (Ok(response), Some(saved)) if response.status() == 304 => {
-                Ok(Response::new(saved.body.clone()))
+                Ok((Response::new(saved.body.clone()), saved.validators.clone()))
             }
-            (Ok(response), _) => Ok(response),
+            (Ok(response), _) => {
+                let validators = Validators::of(&response);
+                Ok((response, validators))
+            }
             (Err(Cause::Limit(Limit::Time)), _) => Err(ServiceError::Timeout),
             (Err(cause), _) => Err(ServiceError::Unreachable(cause.to_string())),
         }
@@ -161,12 +166,8 @@ fn rest(error: &ServiceError) -> Option<Duration> {
     Some(Duration::from_secs(seconds))
 }
 
-fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
-    response.headers().get(name)?.to_str().ok()
-}
-
 pub(super) fn busy(response: &Response) -> ServiceError {
-    let seconds = header(response, "retry-after").and_then(|seconds| seconds.parse().ok());
+    let seconds = http::header(response, "retry-after").and_then(|seconds| seconds.parse().ok());
     ServiceError::Busy { seconds: seconds.unwrap_or(USUAL_WAIT_SECONDS) }
 }
 

@@ -88,7 +88,7 @@ impl Wikipedia {
         let is_wikimedia = url.domain().is_some_and(|host| host.ends_with(".wikipedia.org"));
         let is_limited = is_wikimedia && online.contact.is_none();
         let per_minute = if is_limited { ANONYMOUS_RATE } else { IDENTIFIED_RATE };
-        let client = Client::new(online, Manners { per_minute, fresh_for: FRESH_FOR, key: None })?;
+        let client = Client::new(online, Manners { per_minute, fresh_for: FRESH_FOR, key: None });
         Ok(Self { address: address.into(), client })
     }
 

@@ -113,3 +113,42 @@ fn foreign_folders_and_other_versions_are_refused() {
     fs::write(manifest, newer).unwrap();
     assert!(refusal(&folder).contains("another program or version"));
 }
+
+/// A copy of an index that the first release wrote.
+fn format_1() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/index-1")).unwrap() {
+        let file = file.unwrap();
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn format_1_opens_whole() {
+    let (folder, library) = (format_1(), library());
+    let context = retrieve(&folder, &story("", NASA, "", Some("2024-03-10")));
+    let url = Some("https://example.org/moon".into());
+    assert_eq!(context.documents[0].document, Document { url, ..library[0].clone() });
+    assert_eq!(ids(&context), ["fresh", "nasa", "nasa"]);
+    assert_eq!(ids(&retrieve(&folder, &Story::new("Teleférico do Pão de Açúcar para"))), ["pão"]);
+    let same = [0, 4, 5].map(|place| library[place].clone()).into();
+    assert_eq!(add(&Index::open(folder.path()).unwrap(), same), [Addition::Known; 3]);
+}
+
+#[test]
+fn damage_to_any_file_is_reported() {
+    let folder = format_1();
+    let files = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path());
+    for file in files.filter(|file| file.extension().unwrap() != "json").collect::<Vec<_>>() {
+        let whole = fs::read(&file).unwrap();
+        let mut changed = whole.clone();
+        changed[whole.len() / 4..][..6].fill(0xff);
+        for damaged in [&changed, &whole[..whole.len() / 2]] {
+            fs::write(&file, damaged).unwrap();
+            let message = Index::open(folder.path()).err().expect("it is refused").to_string();
+            assert!(message.contains("the index is damaged"), "{file:?}: {message}");
+        }
+        fs::write(&file, whole).unwrap();
+    }
+}

@@ -104,6 +104,21 @@ fn a_busy_wiki_is_asked_again_and_its_answer_is_kept() {
 }
 
 #[test]
+fn a_cache_that_is_damaged_or_cannot_be_written_costs_only_a_request() {
+    let (mock, (cache, online)) = (Mock::new([article(), article(), article()]), online());
+    let ask = || search(&Wikipedia::new(&mock.url, &online).unwrap(), &query(Lang::En, &["Lua"]));
+    let (hits, folder) = (ask().unwrap(), cache.path().join("v1"));
+
+    let saved = fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
+    let bytes = fs::read(&saved).unwrap();
+    fs::write(saved, &bytes[..bytes.len() - 9]).unwrap();
+    assert_eq!(ask().unwrap(), hits);
+
+    fs::remove_dir_all(&folder).and_then(|()| fs::write(&folder, "in the way")).unwrap();
+    assert_eq!(ask().unwrap(), hits);
+}
+
+#[test]
 fn a_wikis_errors_are_reported_and_never_cached() {
     let cases = [
         (

@@ -78,13 +78,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let journals = quipdesk::default_home().map_err(wrong_call)?.join("datasets");
     let mut dataset = Dataset::open(articles, plan, &journals).map_err(wrong_call)?;
     let failed = retrieve(&mut dataset, desk.retriever(), lang)?;
-
-    let (mut output, mut train, mut test) = (open_output()?, 0, 0);
-    for pair in dataset.pairs() {
-        *(if pair.split == Split::Train { &mut train } else { &mut test }) += 1;
-        writeln!(output, "{}", serde_json::to_string(&pair)?)?;
+    if failed > 0 && dataset.pairs().next().is_none() {
+        // An outage must not replace an earlier data set with an empty one.
+        return Err(anyhow!("retrieval failed for {failed} articles, so nothing is written").into());
     }
-    output.finish()?;
+
+    let (train, test) = write(&dataset, open_output()?)?;
     let (articles, empty) = (dataset.articles().len(), dataset.without_context());
     tell(
         "done",
@@ -129,6 +128,17 @@ fn read(source: &Source, args: &Args) -> Result<(Vec<Story>, usize), Failure> {
         tell("note", format!("{skipped} rows are left out, since an article needs {needed}"));
     }
     Ok((articles, unreadable))
+}
+
+/// Returns the number of train and of test pairs.
+fn write(dataset: &Dataset, mut output: Output) -> Result<(usize, usize), Failure> {
+    let (mut train, mut test) = (0, 0);
+    for pair in dataset.pairs() {
+        *(if pair.split == Split::Train { &mut train } else { &mut test }) += 1;
+        writeln!(output, "{}", serde_json::to_string(&pair)?)?;
+    }
+    output.finish()?;
+    Ok((train, test))
 }
 
 /// Finds the contexts that are still missing. Returns for how many articles something failed.

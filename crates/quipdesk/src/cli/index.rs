@@ -2,7 +2,7 @@
 
 use std::{
     io::{Write, stdout},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -40,7 +40,7 @@ enum Action {
         #[arg(long, value_name = "NAME")]
         column: Option<String>,
     },
-    /// Say how much the index holds
+    /// Check the index for damage, and say how much it holds
     Info,
 }
 
@@ -55,21 +55,32 @@ struct Tally {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let folder = args.index.map_or_else(default_folder, Ok).map_err(wrong_call)?;
-    let Action::Add { files, kind, column } = args.action else {
-        let passages = Index::open(&folder).map_err(wrong_call)?.passages();
-        return Ok(writeln!(
-            stdout(),
-            "{passages} news items and paragraphs in {}",
-            folder.display()
-        )?);
-    };
+    match args.action {
+        Action::Add { files, kind, column } => add(&folder, &files, kind, column),
+        Action::Info => info(&folder),
+    }
+}
+
+fn info(folder: &Path) -> Result<(), Failure> {
+    let index = Index::open(folder).map_err(wrong_call)?;
+    index.verify().map_err(wrong_call)?;
+    let (passages, folder) = (index.passages(), folder.display());
+    Ok(writeln!(stdout(), "{passages} news items and paragraphs in {folder}")?)
+}
+
+fn add(
+    folder: &Path,
+    files: &[String],
+    kind: Option<Kind>,
+    column: Option<String>,
+) -> Result<(), Failure> {
     let sources: Vec<Source> = files.iter().map(|file| Source::parse(file)).collect();
     // A mistyped name is worth knowing of before an hour goes into the files before it.
     if let Some(source) = sources.iter().find(|s| matches!(s, Source::File(path) if !path.exists()))
     {
         return Err(wrong_call(anyhow::anyhow!("{source}: no such file")));
     }
-    let index = Index::open_or_create(&folder).map_err(wrong_call)?;
+    let index = Index::open_or_create(folder).map_err(wrong_call)?;
     let mut writer = index.writer().map_err(wrong_call)?;
     let reading = ReadOptions { column, ..ReadOptions::default() };
     let mut tally = Tally::default();

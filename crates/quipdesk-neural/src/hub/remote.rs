@@ -79,7 +79,7 @@ impl<'a> Remote<'a> {
         let mut done: Vec<u64> = blobs.iter().map(|blob| blob.bytes_in(&store)).collect();
         progress(Download { model: self.model, done: done.iter().sum(), total });
         for (index, blob) in blobs.iter().enumerate() {
-            let _lock = self.lock(repository, blob)?;
+            let _lock = self.lock(repository, &blob.hash)?;
             self.transfer(blob, &store, &mut |bytes| {
                 done[index] = bytes;
                 progress(Download { model: self.model, done: done.iter().sum(), total });
@@ -88,6 +88,7 @@ impl<'a> Remote<'a> {
             blob.link(&link).map_err(Error::io(&link))?;
         }
         // Last, so that a snapshot is never named before it is whole.
+        let _lock = self.lock(repository, "main")?;
         write_atomically(&repository.join("refs/main"), |path| fs::write(path, &commit))?;
         Ok(snapshot)
     }
@@ -128,11 +129,11 @@ impl<'a> Remote<'a> {
         Err(self.failure(format!("the hub gave no size or hash for {name}")))
     }
 
-    /// Takes the lock that Python's client also takes, so that only one program writes a blob.
-    fn lock(&self, repository: &Path, blob: &Blob) -> Result<File> {
+    /// Takes the lock that Python's client also takes, so that only one program writes a file.
+    fn lock(&self, repository: &Path, name: &str) -> Result<File> {
         let folder =
             self.store.cache.join(".locks").join(repository.file_name().unwrap_or_default());
-        let path = folder.join(format!("{}.lock", blob.hash));
+        let path = folder.join(format!("{name}.lock"));
         let file = fs::create_dir_all(&folder).and_then(|()| File::create(&path));
         file.and_then(|file| file.lock().map(|()| file)).map_err(Error::io(&path))
     }

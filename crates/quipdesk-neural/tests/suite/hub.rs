@@ -157,6 +157,18 @@ fn an_interrupted_download_goes_on_where_it_stopped() -> Result<()> {
 }
 
 #[test]
+fn downloads_that_race_all_succeed_and_share_one_transfer() -> Result<()> {
+    let (hub, store, _cache) = Hub::start()?;
+    thread::scope(|threads| {
+        for _ in 0..8 {
+            threads.spawn(|| store.fetch("tiny/llama", |_| {}).unwrap());
+        }
+    });
+    assert_eq!(hub.lock().unwrap().weight_bytes_sent as u64, size("model.safetensors"));
+    Ok(())
+}
+
+#[test]
 fn a_corrupt_download_is_thrown_away() -> Result<()> {
     let (hub, store, _cache) = Hub::start()?;
     hub.lock().unwrap().fault = Fault::Corrupts;

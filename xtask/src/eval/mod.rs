@@ -4,11 +4,10 @@ mod language;
 mod teco;
 mod wordplay;
 
-use std::fmt;
-
 use anyhow::Result;
 use clap::ValueEnum;
 use quipdesk_lang::Lang;
+use quipdesk_study::Rate;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Check {
@@ -34,45 +33,4 @@ pub fn run(lang: Lang, checks: &[Check]) -> Result<()> {
         Check::Agreement if lang == Lang::Pt => teco::agreement(),
         Check::Paper | Check::Agreement => Ok(()),
     })
-}
-
-/// A share of trials. Displays with its 95% Wilson interval.
-#[derive(Clone, Copy)]
-pub struct Rate {
-    hits: usize,
-    trials: usize,
-}
-
-impl Rate {
-    pub fn of(outcomes: impl IntoIterator<Item = bool>) -> Self {
-        let (hits, trials) = outcomes
-            .into_iter()
-            .fold((0, 0), |(hits, trials), hit| (hits + usize::from(hit), trials + 1));
-        Self { hits, trials }
-    }
-
-    pub fn share(self) -> f64 {
-        self.hits as f64 / self.trials as f64
-    }
-}
-
-impl fmt::Display for Rate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (share, pull) = (self.share(), 1.96 * 1.96 / self.trials as f64);
-        let reach = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-        let [low, high] = [-reach, reach]
-            .map(|reach| (100.0 * (share + pull / 2.0 + reach) / (1.0 + pull)).abs());
-        write!(f, "{:.1}% ({low:.0}-{high:.0}, of {})", 100.0 * share, self.trials)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rate_shows_its_wilson_interval() {
-        assert_eq!(Rate::of((0..100).map(|trial| trial < 40)).to_string(), "40.0% (31-50, of 100)");
-        assert_eq!(Rate::of([false; 10]).to_string(), "0.0% (0-28, of 10)");
-    }
 }

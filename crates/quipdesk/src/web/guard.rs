@@ -4,7 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderName, StatusCode, header, uri::Authority},
+    http::{HeaderMap, HeaderName, StatusCode, header, uri::Authority},
     response::{IntoResponse, Response},
 };
 use subtle::ConstantTimeEq;
@@ -53,11 +53,11 @@ pub async fn check_site(
     request: Request,
 ) -> Result<Request, Problem> {
     let forbidden = |reason| Err(Problem::new(StatusCode::FORBIDDEN, reason));
-    let host = text(&request, header::HOST);
+    let host = text(request.headers(), header::HOST);
     if !host.parse().is_ok_and(|host| guard.answers_to(&host)) {
         return forbidden("this desk answers to a domain only if --name gives it");
     }
-    let origin = text(&request, header::ORIGIN).split_once("://");
+    let origin = text(request.headers(), header::ORIGIN).split_once("://");
     let is_own = origin.is_some_and(|(_, site)| site.eq_ignore_ascii_case(host));
     if request.headers().contains_key(header::ORIGIN) && !is_own {
         return forbidden("this desk takes no requests from other sites");
@@ -70,10 +70,7 @@ pub async fn check_token(
     State(guard): State<Arc<Guard>>,
     request: Request,
 ) -> Result<Request, impl IntoResponse> {
-    let given = text(&request, header::AUTHORIZATION)
-        .split_once(' ')
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .map_or("", |(_, token)| token);
+    let given = bearer(request.headers());
     if guard.token.as_ref().is_none_or(|token| token.as_bytes().ct_eq(given.as_bytes()).into()) {
         return Ok(request);
     }
@@ -93,9 +90,17 @@ pub async fn add_policies(response: Response) -> impl IntoResponse {
     (policies, response)
 }
 
+/// The secret that a request carries. Empty if it has none.
+pub fn bearer(headers: &HeaderMap) -> &str {
+    text(headers, header::AUTHORIZATION)
+        .split_once(' ')
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map_or("", |(_, token)| token)
+}
+
 /// A header's value. Empty if it is missing or is not text.
-fn text(request: &Request, name: HeaderName) -> &str {
-    request.headers().get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+fn text(headers: &HeaderMap, name: HeaderName) -> &str {
+    headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ mod methods;
 #[cfg(feature = "neural")]
 mod models;
 mod readme;
+#[cfg(feature = "study")]
+mod survey;
 
 use std::{fs, path::PathBuf, process::Output};
 

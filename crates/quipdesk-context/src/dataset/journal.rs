@@ -1,7 +1,7 @@
 //! The contexts retrieved so far, kept so that an interrupted run can go on.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::{Error, Synthetic};
@@ -40,7 +40,9 @@ impl Journal {
 
 /// Reads the whole lines, and cuts off one that a kill left half written.
 fn recover(path: &Path) -> io::Result<(File, Vec<Entry>)> {
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    // Not for appending, since Windows cannot shorten a file that is opened so.
+    let mut file =
+        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     file.try_lock().map_err(|error| match error {
         fs::TryLockError::WouldBlock => {
             io::Error::other("another process is building this data set")
@@ -51,6 +53,7 @@ fn recover(path: &Path) -> io::Result<(File, Vec<Entry>)> {
     file.read_to_end(&mut bytes)?;
     let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
     file.set_len(whole as u64)?;
+    file.seek(SeekFrom::End(0))?;
     let lines = bytes[..whole].split(|&byte| byte == b'\n');
     Ok((file, lines.flat_map(serde_json::from_slice).collect()))
 }

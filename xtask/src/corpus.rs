@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use quipdesk::{Story, ingest::story_from_text};
 use quipdesk_lang::Lang;
 use serde::{Serialize, de::DeserializeOwned};
@@ -45,8 +45,12 @@ pub fn archive(lang: Lang) -> Result<BTreeMap<String, Story>> {
     Ok(keyed(headlines_of(lang, &["news_articles", "real_headlines"])?))
 }
 
+/// What labels call a headline, as it was published.
+pub fn key(headline: &str) -> String {
+    format!("{:x}", Sha256::digest(headline.trim()))[..12].to_owned()
+}
+
 fn keyed(lines: impl IntoIterator<Item = String>) -> BTreeMap<String, Story> {
-    let key = |line: &str| format!("{:x}", Sha256::digest(line.trim()))[..12].to_owned();
     lines.into_iter().filter_map(|line| Some((key(&line), story_from_text(&line).ok()?))).collect()
 }
 
@@ -66,5 +70,7 @@ fn headlines_of(lang: Lang, collections: &[&str]) -> Result<Vec<String>> {
 
 /// The rows of a JSON Lines file of the public data.
 pub fn rows<T: DeserializeOwned>(file: &str) -> Result<Vec<T>> {
-    paths::read(paths::data(file))?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+    let text = paths::read(paths::data(file))?;
+    let rows = serde_json::Deserializer::from_str(&text).into_iter();
+    rows.collect::<Result<_, _>>().with_context(|| format!("cannot read {file}"))
 }

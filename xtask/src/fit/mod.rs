@@ -6,7 +6,7 @@ mod readers;
 
 use std::{fs, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use quipdesk::Brief;
 use quipdesk_lang::{Lang, pack::Pack};
@@ -19,7 +19,7 @@ use crate::{
     paths, python,
 };
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Stage {
     /// Which stories are grim or borderline
     Sensitivity,
@@ -30,6 +30,10 @@ pub enum Stage {
     /// Which lines are usable
     Ranker,
 }
+
+/// Each stage whose weights go into `models.bin`, and the last model that it fits.
+const WORDPLAY: [(Stage, &str); 3] =
+    [(Stage::Gist, "situations"), (Stage::Picks, "puns"), (Stage::Ranker, "ranker")];
 
 /// With no stages named, runs them all. The ranker must see the other models as they behave on new
 /// stories, so those are first fitted without the ranker's stories, and afterwards again with them.
@@ -60,6 +64,13 @@ struct Fitter {
 
 impl Fitter {
     fn run(&self, stages: &[Stage], with_rated: bool) -> Result<()> {
+        let changes_wordplay = WORDPLAY.iter().any(|(stage, _)| stages.contains(stage));
+        let is_covered =
+            |(stage, model): &(Stage, &str)| stages.contains(stage) || self.weights(model).exists();
+        ensure!(
+            !changes_wordplay || WORDPLAY.iter().all(is_covered),
+            "models.bin needs the other stages too, so run `cargo xtask fit` once first"
+        );
         let teaches = |story: &&Labelled| {
             !story.tags.is_empty() && (with_rated || story.fold == Fold::Reading)
         };
@@ -72,6 +83,9 @@ impl Fitter {
                 Stage::Picks => self.fit_picks(&taught)?,
                 Stage::Ranker => self.fit_ranker()?,
             }
+        }
+        if !changes_wordplay {
+            return Ok(());
         }
         paths::write_pack(
             &paths::wordplay_pack(self.lang).join("models.bin"),
@@ -92,8 +106,12 @@ impl Fitter {
         Ok(models)
     }
 
+    fn weights(&self, model: &str) -> PathBuf {
+        self.folder.join(format!("{model}.json"))
+    }
+
     fn fitted<T: DeserializeOwned + Default>(&self, model: &str) -> Result<T> {
-        let path = self.folder.join(format!("{model}.json"));
+        let path = self.weights(model);
         if path.exists() {
             Ok(serde_json::from_str(&paths::read(path)?)?)
         } else {

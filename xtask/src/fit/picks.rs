@@ -69,6 +69,6 @@ impl Fitter {
         for [source, old, new] in stories.iter().filter_map(|story| story.pun.as_ref()) {
             puns.entry(new).or_default().entry(old).or_default().push(key(source));
         }
-        Ok(fs::write(self.folder.join("puns.json"), serde_json::to_vec(&puns)?)?)
+        Ok(fs::write(self.weights("puns"), serde_json::to_vec(&puns)?)?)
     }
 }

@@ -23,7 +23,7 @@ pub enum Error {
     NoSuchModel { model: String, status: u16 },
     #[error("cannot use {}: {cause}", path.display())]
     Io { path: PathBuf, cause: std::io::Error },
-    #[error("{} is truncated or damaged: {cause}", path.display())]
+    #[error("{} is truncated or damaged{}: {cause}", path.display(), remedy(path))]
     Damaged { path: PathBuf, cause: String },
     #[error("unsupported architecture (bert, t5, bart, gpt2 and llama are supported): {0}")]
     Architecture(String),
@@ -41,6 +41,12 @@ pub enum Error {
     Tokenizer(String),
     #[error("tensor operation failed: {0}")]
     Tensor(String),
+}
+
+/// A cached model is never checked against the hub, so fetching it again repairs nothing.
+fn remedy(damaged: &Path) -> String {
+    let advice = |name| format!(" (run `quipdesk models remove {name}`, then try again)");
+    damaged.ancestors().find_map(crate::hub::model_in).map(advice).unwrap_or_default()
 }
 
 impl From<candle_core::Error> for Error {

@@ -37,5 +37,6 @@ pub use decode::{Beam, LengthPenalty, Limits, Sampling};
 pub use error::{Error, Result};
 pub use hub::{CachedModel, Download, ModelStore};
 pub use tasks::{
-    Completion, Entity, EntityTagger, Generator, PairScorer, Prompt, SentenceEncoder, Summarizer,
+    Completion, Entity, EntityTagger, Generator, PairScorer, Prompt, Reading, SentenceEncoder,
+    Summarizer,
 };

@@ -76,6 +76,11 @@ impl Checkpoint {
         &self.name
     }
 
+    /// Whether it is a T5 or BART model, which reads a source with an encoder and answers it.
+    pub fn has_encoder(&self) -> bool {
+        matches!(self.architecture, Architecture::T5 | Architecture::Bart)
+    }
+
     /// The folder that holds its files. For a model from the hub, the path ends with its commit.
     pub fn folder(&self) -> &Path {
         &self.folder

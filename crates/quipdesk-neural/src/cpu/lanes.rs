@@ -6,6 +6,8 @@ use super::vectorised;
 
 /// Floats in one vector. Narrower CPUs use several registers, and so add up in the same order.
 pub const LANES: usize = 16;
+/// Adding this leaves the nearest integer, in two's complement, in the low bits of the float.
+pub const ROUND: f32 = 12_582_912.0;
 
 /// Where each vector of a slice of `len` floats starts.
 #[inline(always)]
@@ -58,8 +60,6 @@ pub fn polynomial<S: Simd, const N: usize>(x: f32x16<S>, coefficients: [f32; N])
 /// `e^x` to about two units in the last place. Tiny results are zero, never a slow subnormal.
 #[inline(always)]
 pub fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    // Adding this leaves the nearest integer in the low bits of the float.
-    const ROUND: f32 = 12_582_912.0;
     const LN_2_HIGH: f32 = 0.693_359_4;
     const LN_2_LOW: f32 = -2.121_944_4e-4;
     const SERIES: [f32; 6] =

@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
-use super::lanes::{LANES, load};
+use super::lanes::{LANES, ROUND, load};
 
 /// Words in one block of a row.
 pub const STEPS: usize = 8;
@@ -88,8 +88,6 @@ impl Affine {
     /// Thirty-two `values` as fours of bytes.
     #[inline(always)]
     pub fn block<S: Simd>(self, simd: S, values: &[f32; 4 * STEPS]) -> [u32; STEPS] {
-        // Adding this leaves the nearest integer, in two's complement, in the low bits.
-        const ROUND: f32 = 12_582_912.0;
         let first = (load(simd, values, 0) - self.low).mul_add(self.step.recip(), ROUND);
         let second = (load(simd, values, LANES) - self.low).mul_add(self.step.recip(), ROUND);
         let (low, high) = ((first.to_bits() & 0xff) | ((second.to_bits() & 0xff) << 16)).split();

@@ -1,5 +1,6 @@
 //! Models by name, kept in the cache that the Hugging Face clients share.
 
+mod blob;
 mod remote;
 
 use std::path::{Path, PathBuf};
@@ -142,8 +143,13 @@ fn complete_snapshot(repository: &Path) -> Option<PathBuf> {
     checkpoint::is_complete(&folder).then_some(folder)
 }
 
+/// The name of the model that a folder of the cache holds.
+pub fn model_in(repository: &Path) -> Option<String> {
+    Some(repository.file_name()?.to_str()?.strip_prefix("models--")?.replace("--", "/"))
+}
+
 fn describe(repository: &Path) -> Option<CachedModel> {
-    let name = repository.file_name()?.to_str()?.strip_prefix("models--")?.replace("--", "/");
+    let name = model_in(repository)?;
     let blobs = fs::read_dir(repository.join("blobs")).into_iter().flatten().flatten();
     let bytes =
         blobs.filter_map(|blob| fs::metadata(blob.path()).ok()).map(|blob| blob.len()).sum();

@@ -3,17 +3,17 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ring::digest;
 use serde::Deserialize;
 use ureq::http::{Method, Request, Response};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
+use super::blob::{Blob, length};
 use super::{Download, ModelStore, is_plain};
 use crate::checkpoint::{self, write_atomically};
 use crate::model::Architecture;
@@ -38,14 +38,6 @@ struct Revision {
 #[derive(Deserialize)]
 struct Sibling {
     rfilename: String,
-}
-
-struct Blob {
-    name: String,
-    url: String,
-    /// Git's hash of a small file, or the SHA-256 of a large one.
-    hash: String,
-    size: u64,
 }
 
 impl<'a> Remote<'a> {
@@ -209,45 +201,4 @@ impl<'a> Remote<'a> {
     fn failure(&self, cause: impl Display) -> Error {
         Error::Network { model: self.model.to_owned(), cause: cause.to_string() }
     }
-}
-
-impl Blob {
-    /// Where the blob lies when it is whole, and until then.
-    fn paths(&self, store: &Path) -> (PathBuf, PathBuf) {
-        (store.join(&self.hash), store.join(format!("{}.incomplete", self.hash)))
-    }
-
-    fn bytes_in(&self, store: &Path) -> u64 {
-        let (whole, partial) = self.paths(store);
-        length(&whole).or_else(|| length(&partial)).unwrap_or(0).min(self.size)
-    }
-
-    fn matches(&self, path: &Path) -> io::Result<bool> {
-        let is_sha256 = self.hash.len() == 2 * digest::SHA256_OUTPUT_LEN;
-        if length(path) != Some(self.size) || !is_sha256 {
-            return Ok(length(path) == Some(self.size));
-        }
-        let contents = crate::cpu::raw::map(&File::open(path)?, 0..self.size as usize)?;
-        let digest = digest::digest(&digest::SHA256, &contents);
-        Ok(digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-            == self.hash)
-    }
-
-    fn link(&self, link: &Path) -> io::Result<()> {
-        let folder = link.parent().unwrap_or(link);
-        fs::create_dir_all(folder)?;
-        if link.symlink_metadata().is_ok() {
-            fs::remove_file(link)?;
-        }
-        let up = "../".repeat(1 + self.name.split('/').count());
-        let target = Path::new(&up).join("blobs").join(&self.hash);
-        #[cfg(unix)]
-        return std::os::unix::fs::symlink(target, link);
-        #[cfg(not(unix))]
-        return fs::hard_link(folder.join(target), link);
-    }
-}
-
-fn length(path: &Path) -> Option<u64> {
-    fs::metadata(path).ok().map(|file| file.len())
 }

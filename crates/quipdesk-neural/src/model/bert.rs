@@ -4,6 +4,7 @@ use candle_core::Tensor;
 use serde::Deserialize;
 
 use super::blueprint::{Blueprint, Names, Positions, SublayerNames};
+use super::context::Whole;
 use super::{Architecture, Batch, Loader, Stack};
 use crate::Result;
 use crate::ops::{Activation, Heads, Linear, NormKind, Value};
@@ -109,7 +110,7 @@ impl Scorer {
     /// A logit for each sequence.
     pub fn forward(&self, batch: &Batch) -> Result<Value> {
         let (stack, firsts) = (&self.bert.0, batch.sequences.iter().map(|rows| rows.start as u32));
-        let mut context = super::context::Whole::new(stack, batch, None);
+        let mut context = Whole::new(stack, batch, None);
         let states = stack.forward(batch, &mut context, Some(&firsts.collect::<Vec<_>>()))?;
         let pooled = self.pooler.forward(&states)?.map(&stack.backend, Tensor::tanh)?;
         Ok(self.classifier.forward(&pooled)?.map(&stack.backend, Tensor::flatten_all)?)

@@ -45,6 +45,11 @@ pub trait Context {
 
     /// Attention to the encoded source, which `memory` projects to keys and values.
     fn consult(&mut self, layer: usize, q: &Value, memory: &Linear) -> Result<Value>;
+
+    /// Is shown the states that a layer passes on.
+    fn observe(&mut self, _layer: usize, _states: &Value) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The keys and values of every layer.

@@ -7,73 +7,12 @@ use candle_core::{Tensor, Var};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
+use super::{Parameter, Table};
+use crate::Result;
 use crate::checkpoint::{Adapter, Checkpoint, Stored};
 use crate::cpu::matmul::{Format, Source};
 use crate::ops::{Backend, Linear, Lora, Norm, NormKind, Value};
 use crate::train::Method;
-use crate::{Error, Result};
-
-/// A trained tensor, and how to cut it back into the tensors of a checkpoint.
-pub struct Parameter {
-    pub var: Var,
-    /// The name and number of rows of each tensor stacked in it.
-    pieces: Vec<(String, usize)>,
-    transposed: bool,
-}
-
-impl Parameter {
-    pub fn name(&self) -> &str {
-        &self.pieces[0].0
-    }
-
-    /// Cuts `values`, which are the parameter's own or its gradient, into named tensors.
-    pub fn split(&self, mut values: &[f32]) -> Vec<(String, Stored)> {
-        let cut = |(name, rows): &(String, usize)| {
-            let shape = [&[*rows], &self.var.dims()[1..]].concat();
-            let (piece, rest) = values.split_at(shape.iter().product());
-            values = rest;
-            let piece = Stored::new(&shape, piece.to_vec());
-            (name.clone(), if self.transposed { piece.transposed() } else { piece })
-        };
-        self.pieces.iter().map(cut).collect()
-    }
-}
-
-/// An embedding table.
-pub enum Table {
-    /// Left on disk, where only the rows in use are ever read.
-    Frozen(Stored, Backend),
-    Trained(Value, Backend),
-}
-
-impl Table {
-    pub fn rows(&self) -> usize {
-        match self {
-            Self::Frozen(table, _) => table.shape[0],
-            Self::Trained(table, _) => table.dims()[0],
-        }
-    }
-
-    pub fn check(&self, ids: &[u32]) -> Result<()> {
-        let known = ids.iter().all(|&id| (id as usize) < self.rows());
-        Error::require(known, "a token is not in the model's vocabulary")
-    }
-
-    pub fn lookup(&self, ids: &[u32]) -> Result<Value> {
-        self.check(ids)?;
-        Ok(match self {
-            Self::Frozen(table, backend) => {
-                let width = table.shape[1];
-                let mut values = vec![0.0; ids.len() * width];
-                for (out, &id) in values.chunks_mut(width).zip(ids) {
-                    table.read(id as usize * width, out);
-                }
-                Tensor::from_vec(values, (ids.len(), width), backend.device())?.into()
-            }
-            Self::Trained(table, backend) => table.select_rows(backend, ids)?,
-        })
-    }
-}
 
 /// A linear module's name and its number of outputs.
 pub type Module = (String, usize);

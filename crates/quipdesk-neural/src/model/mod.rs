@@ -9,9 +9,11 @@ mod gpt2;
 mod language;
 mod llama;
 mod loader;
+mod parameter;
 mod session;
 mod stack;
 mod t5;
+mod table;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -20,9 +22,11 @@ use crate::{Error, Result};
 pub use bert::{Bert, Scorer};
 pub use context::Batch;
 pub use language::{LanguageModel, Prompt};
-pub use loader::{Loader, Parameter};
+pub use loader::Loader;
+pub use parameter::Parameter;
 pub use session::{Logits, Node, Session};
 use stack::Stack;
+use table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -4,9 +4,9 @@ use candle_core::{Device, Tensor};
 
 use super::context::{Caches, Context};
 use super::{Batch, LanguageModel, Prompt};
-use crate::Result;
 use crate::cpu::strided::View;
 use crate::ops::{Linear, Value, floats};
+use crate::{Error, Result};
 
 /// A point in a session from which to go on. The default is the end of the trunk.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +35,14 @@ pub struct Session<'a> {
     tree: Vec<(Node, u32)>,
     /// How many of the nodes the model has read.
     read: usize,
+    watch: Watch,
+}
+
+/// Keeps the state of each node after some of the layers.
+#[derive(Default)]
+struct Watch {
+    layers: Vec<usize>,
+    states: Vec<Vec<f32>>,
 }
 
 impl<'a> Session<'a> {
@@ -56,7 +64,8 @@ impl<'a> Session<'a> {
         let logits =
             model.read([&prompts[0].tokens[..]], &batch, &[trunk as u32 - 1], Some(&mut caches))?;
         let longest = inputs.iter().map(Vec::len).max().unwrap_or(trunk);
-        let mut session = Self { model, caches, trunk, longest, tree: Vec::new(), read: 0 };
+        let (tree, watch) = Default::default();
+        let mut session = Self { model, caches, trunk, longest, tree, read: 0, watch };
         if longest == trunk {
             return Ok((session, vec![Node::default()], Logits::new(&logits)?));
         }
@@ -65,6 +74,20 @@ impl<'a> Session<'a> {
         let rows: Vec<u32> = ends.iter().filter_map(|end| Some(end.0? as u32)).collect();
         let logits = session.forward(session.tree.len(), Some(&rows))?;
         Ok((session, ends, logits))
+    }
+
+    /// From now on, keeps the state of each node after `layers`.
+    pub fn watch(&mut self, layers: &[usize]) -> Result<()> {
+        let count = self.model.decoder.blueprint.layers;
+        let is_valid = layers.is_sorted_by(|a, b| a < b) && layers.last() < Some(&count);
+        Error::require(is_valid, &format!("layers must be in rising order and below {count}"))?;
+        self.watch.layers = layers.to_vec();
+        Ok(())
+    }
+
+    /// For each node read while [watching](Self::watch), its states end to end.
+    pub fn into_states(self) -> Vec<Vec<f32>> {
+        self.watch.states
     }
 
     /// How many tokens can be written before the model runs out of positions.
@@ -96,7 +119,9 @@ impl<'a> Session<'a> {
             paths.push(path);
         }
         self.read += count;
-        let mut context = Branches { caches: &mut self.caches, paths };
+        let first = self.watch.states.len();
+        let mut context =
+            Branches { caches: &mut self.caches, paths, watch: &mut self.watch, first };
         let states = self.model.decoder.forward(&batch, &mut context, wanted)?;
         Logits::new(&self.model.logits(states)?)
     }
@@ -119,6 +144,9 @@ fn trunk_length(inputs: &[Vec<u32>]) -> usize {
 struct Branches<'a> {
     caches: &'a mut Caches,
     paths: Vec<Vec<usize>>,
+    watch: &'a mut Watch,
+    /// Where the states of these nodes start in `watch`.
+    first: usize,
 }
 
 impl Context for Branches<'_> {
@@ -130,5 +158,15 @@ impl Context for Branches<'_> {
 
     fn consult(&mut self, layer: usize, q: &Value, _memory: &Linear) -> Result<Value> {
         Ok(self.caches.source[layer].attend(q, &[], None)?.into())
+    }
+
+    fn observe(&mut self, layer: usize, states: &Value) -> Result<()> {
+        if self.watch.layers.contains(&layer) {
+            self.watch.states.resize(self.first + self.paths.len(), Vec::new());
+            for (kept, row) in self.watch.states[self.first..].iter_mut().zip(states.to_vec2()?) {
+                kept.extend::<Vec<f32>>(row);
+            }
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::blueprint::{Blueprint, Positions, SublayerNames};
 use super::context::{Batch, Context, Whole};
-use super::loader::{Loader, Table};
+use super::{Loader, Table};
 use crate::ops::{Backend, Linear, Norm, Rotation, Then, Value};
 use crate::{Error, Result};
 
@@ -130,6 +130,7 @@ impl Stack {
                 x = x.select_rows(&self.backend, wanted)?;
             }
             x = self.residual(&block.feed_forward, &x, activate, Ok)?;
+            context.observe(layer, &x)?;
         }
         self.normalise(self.output_norm.as_ref(), x)
     }

@@ -10,6 +10,8 @@ use crate::{Beam, Checkpoint, Limits, Result, Sampling};
 /// Tokens weighed at once. Each takes a row of logits as long as the vocabulary.
 const WEIGHED_TOKENS: usize = 256;
 
+type Rows<T> = Vec<Vec<T>>;
+
 /// A text that a model wrote.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Completion {
@@ -22,6 +24,15 @@ pub struct Completion {
     pub log_probability: f32,
     /// Whether the model ended the text itself, before the limit on length did.
     pub ended: bool,
+}
+
+/// What a model makes of a text that it is given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// The log-probability of each token, and lastly of ending there.
+    pub log_probabilities: Vec<f32>,
+    /// For each token, its states after the layers that were asked for, end to end.
+    pub states: Vec<Vec<f32>>,
 }
 
 /// Continues a prompt with GPT-2 or Llama, or answers a source with T5 or BART.
@@ -96,29 +107,45 @@ impl Generator {
     /// For each text, the log-probability of each of its tokens after the prompt and its prefix,
     /// and lastly of ending there. Their sum is the log-probability of the text.
     pub fn log_probabilities(&self, prompt: &Prompt, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+        let readings = self.read(prompt, texts, &[])?;
+        Ok(readings.into_iter().map(|reading| reading.log_probabilities).collect())
+    }
+
+    /// Weighs each text after the prompt, and keeps its states after `layers`, which are counted
+    /// from zero and given in rising order.
+    pub fn read(&self, prompt: &Prompt, texts: &[&str], layers: &[usize]) -> Result<Vec<Reading>> {
         let texts: Vec<_> = texts.iter().map(|text| self.tokenize(text)).collect::<Result<_>>()?;
         let ending = self.model.endings[0];
-        self.follow(prompt, &texts, |logits, next| {
+        let (notes, states) = self.follow(prompt, &texts, layers, |logits, next| {
             logits[next.unwrap_or(ending) as usize] - log_sum_exp(logits)
-        })
+        })?;
+        let mut states = states.into_iter();
+        let readings = notes.into_iter().zip(&texts).map(|(log_probabilities, text)| Reading {
+            log_probabilities,
+            states: states.by_ref().take(text.len()).collect(),
+        });
+        Ok(readings.collect())
     }
 
     /// The logits of the next token after the prompt, and then after each of `tokens`.
     pub fn logits(&self, prompt: &Prompt, tokens: &[u32]) -> Result<Vec<Vec<f32>>> {
-        Ok(self.follow(prompt, &[tokens.to_vec()], |logits, _| logits.to_vec())?.swap_remove(0))
+        let (mut notes, _) = self.follow(prompt, &[tokens.to_vec()], &[], |row, _| row.to_vec())?;
+        Ok(notes.swap_remove(0))
     }
 
     /// Reads each text after the prompt. `note` gets every row of logits and the token that
-    /// follows it, if one does.
+    /// follows it, if one does. Gives each text's notes, and every token's states after `layers`.
     fn follow<T: Send>(
         &self,
         prompt: &Prompt,
         texts: &[Vec<u32>],
+        layers: &[usize],
         note: impl Fn(&[f32], Option<u32>) -> T + Sync,
-    ) -> Result<Vec<Vec<T>>> {
+    ) -> Result<(Rows<T>, Rows<f32>)> {
         on_pool(|| {
             let (mut session, ends, first) =
                 Session::start(&self.model, std::slice::from_ref(prompt))?;
+            session.watch(layers)?;
             let mut followers = Vec::new();
             for (index, text) in texts.iter().enumerate() {
                 self.model.check_vocabulary(text)?;
@@ -135,7 +162,7 @@ impl Generator {
                     }
                 })?;
             }
-            Ok(notes)
+            Ok((notes, session.into_states()))
         })
     }
 

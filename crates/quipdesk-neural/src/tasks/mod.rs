@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::Result;
 pub use crate::model::Prompt;
 pub use embed::SentenceEncoder;
-pub use generate::{Completion, Generator};
+pub use generate::{Completion, Generator, Reading};
 pub use score::PairScorer;
 pub use summarize::Summarizer;
 pub use tag::{Entity, EntityTagger};

@@ -79,7 +79,9 @@ impl Trainer<'_> {
         for file in checkpoint::COMPANIONS {
             let original = self.checkpoint.folder().join(file);
             if original.exists() {
-                write_atomically(&folder.join(file), |draft| fs::copy(&original, draft).map(drop))?;
+                // `fs::copy` would also copy a read-only model's permissions.
+                let contents = fs::read(&original).map_err(Error::io(&original))?;
+                write_atomically(&folder.join(file), |draft| fs::write(draft, contents))?;
             }
         }
         let mut config: Value = self.checkpoint.config()?;

@@ -134,11 +134,6 @@ impl<'a> Trainer<'a> {
         Ok(Example { input: encoding.get_ids().to_vec(), target })
     }
 
-    /// How many values are being trained.
-    pub fn trained_values(&self) -> usize {
-        self.parameters.iter().map(|parameter| parameter.var.elem_count()).sum()
-    }
-
     /// Makes one update, and gives the batch's mean loss before it.
     pub fn step(&mut self, batch: &[&Example]) -> Result<f32> {
         on_pool(|| {

@@ -96,6 +96,34 @@ fn texts_weigh_the_same_alone_and_together() -> Result<()> {
 }
 
 #[test]
+fn a_reading_has_the_states_of_each_token_whatever_is_read_beside_it() -> Result<()> {
+    const WIDTH: usize = 24;
+    // Together, the long ones take more than one pass.
+    let long = "abc ".repeat(45);
+    let texts = ["rose again", "", &long, &long, "rose"];
+    for name in ["t5", "gpt2", "llama"] {
+        let generator = Generator::load(&tiny(name).with_compute(Compute::Auto))?;
+        let prompt = generator.prompt("rents", "")?;
+        let together = on_threads(3, || generator.read(&prompt, &texts, &[0, 1]))?;
+        for (text, reading) in texts.iter().zip(&together) {
+            let alone = |layers| on_threads(1, || generator.read(&prompt, &[text], layers));
+            assert_eq!(&alone(&[0, 1])?[0], reading, "{name}");
+            assert_eq!(reading.states.len(), generator.tokenize(text)?.len(), "{name}");
+            assert_eq!(reading.log_probabilities.len(), reading.states.len() + 1, "{name}");
+            let later = Vec::from_iter(reading.states.iter().map(|states| &states[WIDTH..]));
+            assert_eq!(alone(&[1])?[0].states, later, "{name}");
+        }
+        let [whole, .., start] = &together[..] else { unreachable!() };
+        assert!(whole.states.starts_with(&start.states), "{name}");
+        assert_ne!(whole.states[0], whole.states[1], "{name}");
+        for layers in [&[2][..], &[1, 0]] {
+            assert_fails(generator.read(&prompt, &texts, layers), "rising order and below 2");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn limits_are_kept() -> Result<()> {
     let generator = Generator::load(&tiny("gpt2"))?;
     let prompt = generator.prompt("", "")?;

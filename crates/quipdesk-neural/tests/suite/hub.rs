@@ -179,6 +179,19 @@ fn a_corrupt_download_is_thrown_away() -> Result<()> {
 }
 
 #[test]
+fn a_damaged_model_says_how_to_get_it_back() -> Result<()> {
+    let (_hub, store, _cache) = Hub::start()?;
+    let load = || Generator::load(&store.open("tiny/llama", |_| {})?);
+    for file in FILES {
+        fs::write(store.fetch("tiny/llama", |_| {})?.join(file), "rubbish")?;
+        assert_fails(load(), "run `quipdesk models remove tiny/llama`");
+        store.remove("tiny/llama")?;
+        load()?;
+    }
+    Ok(())
+}
+
+#[test]
 fn each_failure_names_its_cause() -> Result<()> {
     let (hub, store, _cache) = Hub::start()?;
     assert_fails(store.fetch("no/such", |_| {}), "(HTTP 404): no/such");

@@ -35,7 +35,7 @@ fn a_truncated_or_missing_file_is_named() -> Result<()> {
         let path = folder.path().join(file);
         for length in [fs::metadata(&path)?.len() - 10, 0] {
             fs::File::options().write(true).open(&path)?.set_len(length)?;
-            assert_fails(load(&folder), &format!("{file} is truncated or damaged"));
+            assert_fails(load(&folder), &format!("{file} is truncated or damaged: "));
         }
         fs::remove_file(path)?;
         assert_fails(load(&folder), "it has no");

@@ -22,8 +22,12 @@ pub fn capitalise(word: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+pub(crate) fn is_shouted(text: &str) -> bool {
+    !text.contains(char::is_lowercase)
+}
+
 pub(crate) fn is_acronym(word: &str) -> bool {
-    word.chars().filter(|c| c.is_uppercase()).count() > 1 && !word.contains(char::is_lowercase)
+    word.chars().filter(|c| c.is_uppercase()).count() > 1 && is_shouted(word)
 }
 
 /// Whether the text is in Title Case or CAPITALS, so that a capital does not mark a name.
@@ -51,7 +55,7 @@ impl Language {
         }
         let main: Vec<_> = text.split(' ').filter(|word| !self.grammar().is_minor(word)).collect();
         let all_capitalised = is_all_capitalised(&main);
-        let shouted = !text.contains(char::is_lowercase);
+        let shouted = is_shouted(text);
         let last = text.trim_end_matches(|c: char| !c.is_alphanumeric()).len();
         let mut opens = true;
         self.map_words(text, |word, written| {

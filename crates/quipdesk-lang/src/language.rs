@@ -1,11 +1,11 @@
 //! One language: its tables and rules behind a single set of questions.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use rkyv::{Archive, Serialize};
 
 use crate::{
-    Morph, Pos, Reading, Region, Sentence, Sound, VectorTable, Vectors, Word, capitalise,
+    Morph, Pos, Reading, Region, Sentence, Sound, VectorTable, Vectors, Word,
     grammar::Grammar,
     lexicon::{ArchivedEdit, Paradigms, WordMap},
     pack::{Format, Pack},
@@ -165,44 +165,6 @@ impl Language {
             .row(form)
             .or_else(|| self.readings(form).find_map(|reading| vectors.row(&reading.lemma)))
     }
-
-    /// The runs of words that are names, each whole: "Taylor Swift", "Banco de Portugal".
-    pub fn names(&self, sentence: &Sentence) -> Vec<Range<usize>> {
-        let words = &sentence.words;
-        let is_capitalised =
-            |word: usize| sentence.written(word..word + 1).starts_with(char::is_uppercase);
-        let mut names: Vec<Range<usize>> = Vec::new();
-        for index in (0..words.len()).filter(|&index| words[index].tag == Pos::Propn) {
-            match names.last_mut() {
-                Some(name) if name.end == index => name.end += 1,
-                Some(name)
-                    if name.end + 1 == index && self.grammar.joins_names(&words[name.end].form) =>
-                {
-                    name.end += 2;
-                }
-                // The treebanks tag the "New" of "New York" as an adjective.
-                _ if index > 1
-                    && words[index - 1].tag == Pos::Adj
-                    && is_capitalised(index - 1)
-                    && !is_capitalised(index - 2) =>
-                {
-                    names.push(index - 1..index + 1);
-                }
-                _ => names.push(index..index + 1),
-            }
-        }
-        names
-    }
-
-    /// Whether a sentence may name anyone. It errs towards yes: a capitalised word that is also a
-    /// name counts, however it was tagged.
-    pub fn may_name(&self, sentence: &Sentence) -> bool {
-        sentence.words.iter().any(|word| {
-            let is_capitalised = sentence.text[word.span.clone()].starts_with(char::is_uppercase);
-            let doubles_as_name = || self.vectors().row(&capitalise(&word.form)).is_some();
-            word.tag == Pos::Propn || (is_capitalised && word.tag.is_content() && doubles_as_name())
-        })
-    }
 }
 
 #[cfg(test)]
@@ -242,15 +204,6 @@ mod tests {
             assert_eq!(portuguese.readings(form).next().unwrap().morph.gender, Gender::Feminine);
         }
         assert_eq!(portuguese.analyse("Vamos fazê-lo").words[1].lemma, "fazer");
-    }
-
-    #[test]
-    fn keeps_names_whole() {
-        let english = Lang::En.language();
-        let sentence = english.analyse("Fans of Taylor Swift flood into New York");
-        let names: Vec<_> =
-            english.names(&sentence).into_iter().map(|name| sentence.written(name)).collect();
-        assert_eq!(names, ["Taylor Swift", "New York"]);
     }
 
     #[test]

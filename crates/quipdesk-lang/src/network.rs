@@ -56,6 +56,11 @@ impl Network {
         self.hidden.apply(input).collect()
     }
 
+    /// The probability that the first output gives a single input.
+    pub fn chance(&self, input: &[f32]) -> f32 {
+        sigmoid(self.decide([self.respond(input)])[0])
+    }
+
     /// The output logits, from each hidden unit's strongest positive response to any input.
     pub fn decide(&self, responses: impl IntoIterator<Item = impl AsRef<[f32]>>) -> Vec<f32> {
         let mut strongest = vec![0.0f32; self.hidden.bias.len()];

@@ -56,7 +56,7 @@ impl Language {
         let written: Vec<&str> =
             words.iter().map(|word| &sentence.text[word.span.clone()]).collect();
         let all_capitalised = case::is_all_capitalised(&written);
-        let shouted = !sentence.text.contains(char::is_lowercase);
+        let shouted = sentence.is_shouted();
         let mut line = String::with_capacity(sentence.text.len() + 16);
         // A removed word hands its place, and its capital, to the next.
         let mut vacated = None;

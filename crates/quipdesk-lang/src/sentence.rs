@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::{Morph, Pos};
+use crate::{Morph, Pos, case::is_shouted};
 
 /// A word or a punctuation mark, read in its context.
 #[derive(Clone, Debug, PartialEq, Eq, Archive, Serialize, Deserialize)]
@@ -38,6 +38,11 @@ impl Sentence {
     /// If the run is empty or reaches past the last word.
     pub fn written(&self, words: Range<usize>) -> &str {
         &self.text[self.words[words.start].span.start..self.words[words.end - 1].span.end]
+    }
+
+    /// Whether it is all in CAPITALS.
+    pub fn is_shouted(&self) -> bool {
+        is_shouted(&self.text)
     }
 
     /// What stands between a word and the one before it: a space, a hyphen or nothing.

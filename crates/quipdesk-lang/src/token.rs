@@ -1,10 +1,10 @@
-//! Splits text into words and punctuation marks.
+//! Splits text into sentences, words and punctuation marks.
 
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::grammar::Grammar;
+use crate::{Lang, grammar::Grammar};
 
 /// The byte spans of a text's tokens. A hyphen inside a word separates tokens and is not one.
 pub(crate) fn spans(text: &str, grammar: &dyn Grammar) -> Vec<Range<usize>> {
@@ -36,6 +36,22 @@ pub fn plain_words(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .map(str::to_lowercase)
+}
+
+/// The sentences of a text that has a paragraph a line.
+pub fn sentences(lang: Lang, text: &str) -> impl Iterator<Item = &str> {
+    let code = lang.to_string();
+    let sentences = text.lines().flat_map(move |line| sentencex::segment(&code, line));
+    sentences.map(str::trim).filter(|sentence| sentence.contains(char::is_alphanumeric))
+}
+
+/// At most so many words from the start of a text.
+///
+/// # Panics
+///
+/// If `count` is zero.
+pub fn first_words(text: &str, count: usize) -> &str {
+    text.match_indices(char::is_whitespace).nth(count - 1).map_or(text, |(end, _)| &text[..end])
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! Works out what a story is about and what happens in it.
 
+use std::collections::HashSet;
+
 use quipdesk_core::Assignment;
 use quipdesk_lang::{Direction, Language, Pos, Sentence, Word, sigmoid};
 use strum::EnumCount;
@@ -37,7 +39,7 @@ impl Gist {
             keywords.splice(0..0, chosen);
         }
         keywords.sort_by(|a, b| b.salience.total_cmp(&a.salience));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         keywords.retain(|keyword| seen.insert(keyword.lemma.clone()));
         keywords.truncate(MOST_KEYWORDS);
         keywords.iter().find(|keyword| keyword.row.is_some())?;
@@ -86,8 +88,7 @@ fn salient_words(
     models: &ArchivedModels,
 ) -> Vec<Keyword> {
     let keyword = |(at, inputs): (usize, Vec<f32>)| {
-        let salience = sigmoid(models.salience.decide([models.salience.respond(&inputs)])[0]);
-        Keyword::new(language, sentence, at..at + 1, salience)
+        Keyword::new(language, sentence, at..at + 1, models.salience.chance(&inputs))
     };
     salience_inputs(language, sentence).into_iter().map(keyword).collect()
 }

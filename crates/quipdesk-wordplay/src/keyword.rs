@@ -30,7 +30,7 @@ impl Keyword {
     ) -> Self {
         let (first, last) = (&sentence.words[words.start], &sentence.words[words.end - 1]);
         let written = sentence.written(words.clone());
-        let is_shouted = !sentence.text.contains(char::is_lowercase);
+        let is_shouted = sentence.is_shouted();
         let text = match last.tag {
             // In a headline of capitals, only a very short name can be taken for an acronym.
             Pos::Propn if is_shouted && written.chars().count() > 3 => {

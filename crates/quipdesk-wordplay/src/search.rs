@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use quipdesk_core::Assignment;
-use quipdesk_lang::sigmoid;
 
 use crate::{
     Bank, Error, Method,
@@ -162,9 +161,8 @@ impl<'a> Search<'a> {
 
     /// The candidates, best first, each with the chance that it is usable.
     pub fn rank(&self, candidates: Vec<Candidate>) -> Vec<(Candidate, f32)> {
-        let ranker = &self.models.ranker;
         let scored = candidates.into_iter().map(|candidate| {
-            let score = sigmoid(ranker.decide([ranker.respond(&self.signals(&candidate))])[0]);
+            let score = self.models.ranker.chance(&self.signals(&candidate));
             (candidate, score)
         });
         best(usize::MAX, scored)

@@ -5,6 +5,7 @@ use quipdesk_lang::{Vectors, Word};
 
 use crate::{
     Bank, Embeddings, Encoder, Error, Method, Select,
+    bank::key,
     candidate::Candidate,
     fit::Survey,
     gist,
@@ -100,7 +101,7 @@ pub(crate) fn suggestion(
     if !candidate.swaps.is_empty() && (exists(bank) || exists(Bank::built_in(bank.lang))) {
         return None;
     }
-    if survey.is_some() && crate::bank::key(&text) == crate::bank::key(headline) {
+    if survey.is_some() && key(&text) == key(headline) {
         return None;
     }
     let source = bank.entry(candidate.entry).sentence.to_sentence();
@@ -119,6 +120,8 @@ pub(crate) fn suggestion(
             .collect(),
         source: Some(source.text),
         why: why.text(),
+        angle: None,
+        close_to: None,
         hook: why.hook,
         sense: bank.entry(candidate.entry).meaning.to_string(),
     })

@@ -1,6 +1,6 @@
 //! Repairs English around a swapped word: "a" or "an", and agreement in number.
 
-use crate::{Inflection, Language, Morph, Number, Pos, case, rewrite::Piece};
+use crate::{Inflection, Language, Morph, Number, Person, Pos, case, rewrite::Piece};
 
 /// Singular and plural. A plural noun loses its indefinite article.
 const DETERMINERS: [[&str; 2]; 6] = [
@@ -44,8 +44,7 @@ fn agree_in_number(language: &Language, pieces: &mut [Piece], noun: usize, numbe
         let is_present =
             matches!(verb.morph.inflection, Inflection::Present | Inflection::Infinitive);
         if !exchange(verb, &AUXILIARIES, number) && verb.tag == Pos::Verb && is_present {
-            let person =
-                if number == Number::Singular { crate::Person::Third } else { crate::Person::Any };
+            let person = if number == Number::Singular { Person::Third } else { Person::Any };
             verb.inflect(
                 language,
                 Morph { number, person, inflection: Inflection::Present, ..Morph::default() },

@@ -12,29 +12,29 @@ pub(crate) struct Candidate {
     pub is_live: bool,
 }
 
-/// The post that a story would get. The brief's avoided words are the muted ones.
-pub(crate) fn draft(
-    Candidate { story, is_live, .. }: &Candidate,
-    brief: &Brief,
-    write: impl Fn(&Story, &Brief) -> Report,
-) -> Result<Post, Skip> {
-    if *is_live {
-        return Err(Skip::LiveBlog);
+impl Candidate {
+    /// Why it is not worth writing for. The brief's avoided words are the muted ones.
+    pub fn objection(&self, brief: &Brief) -> Option<Skip> {
+        if self.is_live {
+            return Some(Skip::LiveBlog);
+        }
+        let words = Words::of(&format!("{} {}", self.story.headline, self.story.opening()));
+        brief.avoid.iter().find(|word| words.contain(word)).cloned().map(Skip::Muted)
     }
-    let words = Words::of(&format!("{} {}", story.headline, story.opening()));
-    if let Some(word) = brief.avoid.iter().find(|word| words.contain(word)) {
-        return Err(Skip::Muted(word.clone()));
-    }
-    let report = write(story, brief);
+}
+
+/// The post that a story would get. A line close to one in the owner's archive is passed over.
+pub(crate) fn draft(story: &Story, brief: &Brief, report: Report) -> Result<Post, Skip> {
     if let Some(reason) = report.error.map(Skip::Unwritten).or(report.withheld.map(Skip::Withheld))
     {
         return Err(reason);
     }
     let caution = screen_headline(story, brief)?;
-    let line = report.suggestions.into_iter().next().filter(|line| line.score >= brief.min_score);
-    let line = line.ok_or(Skip::Weak)?;
+    let line = report.suggestions.into_iter().find(|line| line.close_to.is_none());
+    let line = line.filter(|line| line.score >= brief.min_score).ok_or(Skip::Weak)?;
     Ok(Post {
         line: line.text,
+        style: line.style,
         headline: story.headline.clone(),
         link: story.url.clone().unwrap_or_default(),
         lang: report.lang.map(|lang| lang.to_string()),

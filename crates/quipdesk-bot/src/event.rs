@@ -53,6 +53,8 @@ pub enum Event {
     },
     /// A feed or account failed. The others go on.
     Failed(Setback),
+    /// The writer could not work, for this reason.
+    Outage(Outage),
     /// Work was left for later.
     Held {
         /// The feed, the account or "everything".
@@ -61,6 +63,11 @@ pub enum Event {
         hold: Hold,
     },
 }
+
+/// Why a writer cannot work for now, whatever the story: its server is down, say.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot write: {0}")]
+pub struct Outage(pub String);
 
 /// Why a story got no post.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -110,7 +117,7 @@ pub enum Hold {
 impl Event {
     /// Whether something went wrong.
     pub fn is_failure(&self) -> bool {
-        matches!(self, Self::Failed(_) | Self::Stopped { .. })
+        matches!(self, Self::Failed(_) | Self::Outage(_) | Self::Stopped { .. })
     }
 }
 
@@ -122,7 +129,7 @@ impl fmt::Display for Event {
             }
             Self::Skipped { headline, reason } => write!(f, "skipped \"{headline}\": {reason}"),
             Self::Chosen(post) => {
-                let Post { id, line, score, headline, .. } = &**post;
+                let (Post { id, score, headline, .. }, line) = (&**post, post.labelled_line());
                 write!(f, "post {id}: \"{line}\" ({score:.2}) for \"{headline}\"")?;
                 if post.state == State::Waiting {
                     f.write_str(" waits for approval")?;
@@ -134,6 +141,7 @@ impl fmt::Display for Event {
             Self::Stopped { post, account, reason } => {
                 write!(f, "post {post} cannot go to {account}: {reason}")
             }
+            Self::Outage(outage) => outage.fmt(f),
             Self::Failed(setback) => setback.fmt(f),
             Self::Held { subject, hold } => write!(f, "{subject} waits: {hold}"),
         }

@@ -40,6 +40,6 @@ mod words;
 pub use bot::Bot;
 pub use config::Config;
 pub use error::Error;
-pub use event::{Event, Hold, Skip};
+pub use event::{Event, Hold, Outage, Skip};
 pub use outbox::{Outbox, Setback};
 pub use post::{Delivery, Post, PostId, Progress, State};

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use jiff::Timestamp;
+use quipdesk_core::Style;
 use strum::{Display, EnumString};
 
 /// A post's number in its outbox.
@@ -18,6 +19,8 @@ pub struct Post {
     pub state: State,
     /// The line, as last edited.
     pub line: String,
+    /// The kind of joke. Satire is posted under a label, which no edit removes.
+    pub style: Style,
     /// The story's headline, which is posted under the line.
     pub headline: String,
     /// The story's address, without tracking parameters.
@@ -36,6 +39,18 @@ pub struct Post {
     pub chosen_at: Timestamp,
     /// One for each account.
     pub deliveries: Vec<Delivery>,
+}
+
+impl Post {
+    /// The line as readers see it. The label comes first, where neither a cut nor a preview loses it.
+    pub fn labelled_line(&self) -> String {
+        let label = match (self.style, self.lang.as_deref()) {
+            (Style::Satire, Some("pt")) => "[Sátira] ",
+            (Style::Satire, _) => "[Satire] ",
+            _ => "",
+        };
+        format!("{label}{}", self.line)
+    }
 }
 
 /// Whether a post may go out.

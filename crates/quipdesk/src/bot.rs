@@ -28,10 +28,40 @@ pub fn default_folder() -> Result<PathBuf, crate::Error> {
 }
 
 /// A desk's wordplay, as the writer that a [`Bot`] needs.
-pub fn wordplay(desk: &Desk) -> impl Fn(&Story, &Brief) -> Report {
+pub fn wordplay(desk: &Desk) -> impl Fn(&Story, &Brief) -> Result<Report, Outage> {
     |story, brief| {
         let options = WordplayOptions { brief: brief.clone(), ..WordplayOptions::default() };
-        desk.wordplay(story, &options)
-            .unwrap_or_else(|error| Report { error: Some(error.to_string()), ..Report::new(story) })
+        Ok(desk.wordplay(story, &options).unwrap_or_else(|error| failed(story, &error)))
     }
+}
+
+/// A desk's satire, as the writer that a [`Bot`] needs.
+#[cfg(feature = "satire")]
+pub fn satire(
+    desk: &Desk,
+    satirist: &crate::satire::Satirist,
+) -> impl Fn(&Story, &Brief) -> Result<Report, Outage> {
+    use crate::{
+        Error::{Language, NoLine, Satire},
+        satire::{
+            Error::{Chat, NeedsEndpoint},
+            SatireOptions,
+            chat::ChatError::Declined,
+        },
+    };
+    |story, brief| {
+        // The usual few cost no more than one, and the best may be too close to the archive.
+        let brief = Brief { count: Brief::default().count, ..brief.clone() };
+        match desk.satire(satirist, story, &SatireOptions { brief, ..SatireOptions::default() }) {
+            Ok(report) => Ok(report),
+            Err(error @ (Language(_) | NoLine | Satire(NeedsEndpoint(_) | Chat(Declined)))) => {
+                Ok(failed(story, &error))
+            }
+            Err(error) => Err(Outage(error.to_string())),
+        }
+    }
+}
+
+fn failed(story: &Story, error: &crate::Error) -> Report {
+    Report { error: Some(error.to_string()), ..Report::new(story) }
 }

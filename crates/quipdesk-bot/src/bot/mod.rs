@@ -8,7 +8,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use quipdesk_core::{Brief, Report, Story};
 
 use crate::{
-    Config, Error, Event, Hold, Outbox, Setback, choose,
+    Config, Error, Event, Hold, Outage, Outbox, Setback, choose,
     compose::LONGEST_LINE,
     config::Feed,
     fault::Fault,
@@ -20,7 +20,7 @@ use crate::{
 /// How soon an approval, the end of a gap or the end of a pause is noticed between passes.
 const TICK: Duration = Duration::from_secs(15);
 
-type Writer<'a> = Box<dyn Fn(&Story, &Brief) -> Report + 'a>;
+type Writer<'a> = Box<dyn Fn(&Story, &Brief) -> Result<Report, Outage> + 'a>;
 type Tell<'a> = &'a mut dyn FnMut(Event);
 
 /// Follows the feeds of one configuration and posts to its accounts.
@@ -43,12 +43,12 @@ impl<'a> Bot<'a> {
     /// Claims a state folder until the bot is dropped.
     ///
     /// `environment` looks up the variables that the configuration names. `write` must keep to the
-    /// brief that it is given, and put any failure in its report.
+    /// brief that it is given, and put a story's own failure in its report.
     pub fn start(
         config: Config,
         folder: &Path,
         environment: impl Fn(&str) -> Option<String>,
-        write: impl Fn(&Story, &Brief) -> Report + 'a,
+        write: impl Fn(&Story, &Brief) -> Result<Report, Outage> + 'a,
     ) -> Result<Self, Error> {
         let publisher =
             |account| Ok(publish::publisher(account, config.secret(account, &environment)?));
@@ -61,7 +61,7 @@ impl<'a> Bot<'a> {
     pub fn dry_run(
         config: Config,
         folder: &Path,
-        write: impl Fn(&Story, &Brief) -> Report + 'a,
+        write: impl Fn(&Story, &Brief) -> Result<Report, Outage> + 'a,
     ) -> Result<Self, Error> {
         Ok(Self::new(config, Outbox::copy(folder)?, Box::new(write), None))
     }
@@ -154,7 +154,7 @@ impl<'a> Bot<'a> {
     fn choose(&self, tell: Tell) -> Result<(), Error> {
         let Config { feeds, accounts, policy, .. } = &self.config;
         let used_sources = self.outbox.sources_since(self.now() - policy.rest())?;
-        let mut drafts = Vec::new();
+        let (mut drafts, mut had_outage) = (Vec::new(), false);
         for candidate in self.outbox.candidates()? {
             let Some(feed) = feeds.iter().find(|feed| feed.url.as_str() == candidate.feed) else {
                 continue;
@@ -167,10 +167,25 @@ impl<'a> Bot<'a> {
                 used_sources: used_sources.clone(),
                 ..feed.brief.clone()
             };
-            match choose::draft(&candidate, &brief, &self.write) {
+            let draft = match candidate.objection(&brief) {
+                Some(reason) => Err(reason),
+                None => match (self.write)(&candidate.story, &brief) {
+                    Ok(report) => choose::draft(&candidate.story, &brief, report),
+                    Err(outage) => {
+                        had_outage = true;
+                        tell(Event::Outage(outage));
+                        continue;
+                    }
+                },
+            };
+            match draft {
                 Ok(draft) => drafts.push(draft),
                 Err(reason) => tell(Event::Skipped { headline: candidate.story.headline, reason }),
             }
+        }
+        // The stories wait for the writer, but one that always fails it must not hold up a post.
+        if had_outage && drafts.is_empty() {
+            return Ok(());
         }
         let picks = choose::pick(drafts, policy.approve, tell);
         for post in self.outbox.enqueue(&picks, accounts, self.now())? {

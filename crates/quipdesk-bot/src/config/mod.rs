@@ -12,7 +12,7 @@ use std::{
 };
 
 use jiff::SignedDuration;
-use quipdesk_core::Brief;
+use quipdesk_core::{Brief, Style};
 use quipdesk_ingest::http::redact;
 use serde::Deserialize;
 use toml::Spanned;
@@ -88,6 +88,16 @@ impl Config {
             file.write_all(TEMPLATE.as_bytes()).inspect_err(|_| _ = fs::remove_file(path))
         });
         written.map_err(Error::io(path))
+    }
+
+    /// The kind of joke that the owner asks for, which decides the writer to start the bot with.
+    pub fn style(&self) -> Style {
+        self.policy.style
+    }
+
+    /// What each feed adds to a brief: its language, if it names one.
+    pub fn feed_briefs(&self) -> impl Iterator<Item = &Brief> {
+        self.feeds.iter().map(|feed| &feed.brief)
     }
 
     fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Mistake> {
@@ -176,7 +186,8 @@ token_env = "MASTODON_TOKEN"
         let (plain, full) = (read(TEMPLATE).unwrap(), read(uncommented).unwrap());
         assert_eq!(full.accounts[1].name, "example.bsky.social@bsky.social");
         let defaults = |Config { poll, policy, .. }: Config| {
-            (poll, policy.approve, policy.min_score, policy.gap(), policy.rest(), policy.max_age())
+            let Policy { style, approve, min_score, .. } = policy;
+            (poll, style, approve, min_score, policy.gap(), policy.rest(), policy.max_age())
         };
         assert_eq!(defaults(plain), defaults(full));
     }
@@ -203,6 +214,7 @@ token_env = "MASTODON_TOKEN"
             (policy("min_score = nan"), "line 9: expected a number from 0 to 1"),
             (policy("min_gap_minutes = -5"), "line 9: expected a whole number from 0"),
             (policy("max_age_hours = 0"), "line 9: expected a whole number from 1"),
+            (policy("style = \"puns\""), "line 9: unknown variant `puns`"),
             (policy("aprove = false"), "line 9: unknown field `aprove`"),
             (policy("quiet_hours = \"night\""), "line 9: expected two different times"),
             (policy("time_zone = \"Lisboa\""), "line 9: expected a time zone"),

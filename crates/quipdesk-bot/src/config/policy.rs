@@ -1,6 +1,7 @@
 //! The `[post]` table: what may be posted, and when.
 
 use jiff::{SignedDuration, Timestamp, civil::Time, tz::TimeZone};
+use quipdesk_core::Style;
 use serde::Deserialize;
 
 use super::values;
@@ -8,6 +9,7 @@ use super::values;
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a [post] table")]
 pub(crate) struct Policy {
+    pub style: Style,
     pub approve: bool,
     #[serde(deserialize_with = "values::fraction")]
     pub min_score: f32,
@@ -27,6 +29,7 @@ pub(crate) struct Policy {
 impl Default for Policy {
     fn default() -> Self {
         Self {
+            style: Style::Wordplay,
             approve: true,
             min_score: 0.5,
             min_gap_minutes: 60,

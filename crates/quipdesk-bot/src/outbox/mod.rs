@@ -107,6 +107,7 @@ mod tests {
         let doubt = outbox.owed("sky")?.and_then(|owed| owed.doubt).unwrap();
         assert_eq!(doubt.parcel["createdAt"], "2027-01-02T11:50:56.477Z");
         assert_eq!((edited.state, &*edited.line), (State::Waiting, "Pão, pão"));
+        assert_eq!(edited.labelled_line(), "[Sátira] Pão, pão");
         assert_eq!(outbox.post(3)?.state, State::Rejected);
 
         let known = outbox.validators(&format!("{server}rss").parse()?)?.unwrap();

@@ -79,10 +79,22 @@ impl Outbox {
             db.execute("DELETE FROM candidates", [])?;
             let add = |post: &Post| {
                 let Post { line, headline, link, lang, source, score, why, caution, .. } = post;
-                let (state, now) = (post.state.to_string(), Millis(now));
+                let (state, style) = (post.state.to_string(), post.style.to_string());
                 let id = db.query_row(
-                    "INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                    params![state, line, headline, link, lang, source, score, why, caution, now],
+                    "INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                    params![
+                        state,
+                        line,
+                        headline,
+                        link,
+                        lang,
+                        source,
+                        score,
+                        why,
+                        caution,
+                        Millis(now),
+                        style
+                    ],
                     |row| row.get(0),
                 )?;
                 for Account { name, .. } in accounts {
@@ -122,6 +134,7 @@ fn read_post(row: &Row) -> rusqlite::Result<Post> {
         id: row.get("id")?,
         state: row.get("state")?,
         line: row.get("line")?,
+        style: row.get_ref("style")?.as_str()?.parse().map_err(FromSqlError::other)?,
         headline: row.get("headline")?,
         link: row.get("link")?,
         lang: row.get("lang")?,

@@ -32,7 +32,8 @@ CREATE TABLE posts (
     score     REAL NOT NULL,
     why       TEXT NOT NULL,
     caution   TEXT,
-    chosen_at INTEGER NOT NULL
+    chosen_at INTEGER NOT NULL,
+    style     TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE deliveries (

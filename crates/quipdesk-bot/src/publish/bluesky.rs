@@ -107,7 +107,7 @@ impl Publisher for Bluesky {
 }
 
 pub(super) fn text(post: &Post) -> Option<String> {
-    compose(&post.line, &post.headline, &label(post), |text| {
+    compose(&post.labelled_line(), &post.headline, &label(post), |text| {
         graphemes(text) <= MOST_GRAPHEMES && text.len() <= MOST_BYTES
     })
 }

@@ -46,7 +46,7 @@ impl Default for Limits {
 impl Limits {
     pub fn text(&self, post: &Post) -> Option<String> {
         let per_url = self.characters_reserved_per_url;
-        compose(&post.line, &post.headline, &post.link, |text| {
+        compose(&post.labelled_line(), &post.headline, &post.link, |text| {
             let words = &text[..text.len() - post.link.len()];
             // An address among the words may or may not be recognised, so it is counted both ways.
             let links = 1 + words.matches("://").count();

@@ -9,8 +9,8 @@ use std::{
 
 use anyhow::anyhow;
 use quipdesk::{
-    Desk,
-    bot::{self, Bot, Config, Error, Event, Outbox, Post, PostId, State},
+    Brief, Desk, Report, Story, Style,
+    bot::{self, Bot, Config, Error, Event, Outage, Outbox, Post, PostId, State},
     ingest::printable,
 };
 
@@ -32,6 +32,9 @@ pub struct Args {
     /// Show what one pass would do, and change nothing
     #[arg(long)]
     dry_run: bool,
+    #[cfg(feature = "satire")]
+    #[command(flatten)]
+    satire: super::bot_satire::WriterOptions,
 }
 
 #[derive(clap::Subcommand)]
@@ -77,7 +80,7 @@ enum Review {
 pub fn run(args: Args) -> Result<(), Failure> {
     let folder = || args.state.clone().map_or_else(bot::default_folder, Ok).map_err(wrong_call);
     match &args.action {
-        None => follow(&args, &folder()?),
+        None => start(&args, &folder()?),
         Some(_) if args.once || args.dry_run => {
             Err(wrong_call(anyhow!("--once and --dry-run go with no other bot command")))
         }
@@ -89,13 +92,36 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
-fn follow(args: &Args, folder: &Path) -> Result<(), Failure> {
-    let (config, desk) = (Config::read(&args.config).map_err(wrong_call)?, Desk::default());
+/// Makes the writer ready first, so that a model that cannot load costs no story.
+fn start(args: &Args, folder: &Path) -> Result<(), Failure> {
+    let config = Config::read(&args.config).map_err(wrong_call)?;
+    match config.style() {
+        #[cfg(feature = "satire")]
+        Style::Wordplay if args.satire.is_asked() => Err(wrong_call(anyhow!(
+            "models and sources are for satire; put style = \"satire\" under [post] in {}",
+            args.config.display()
+        ))),
+        Style::Wordplay => follow(args, folder, config, bot::wordplay(&Desk::default())),
+        #[cfg(feature = "satire")]
+        Style::Satire => {
+            let (desk, satirist) = args.satire.load(&config)?;
+            follow(args, folder, config, bot::satire(&desk, &satirist))
+        }
+        style => Err(wrong_call(anyhow!("this build of quipdesk writes no {style}"))),
+    }
+}
+
+fn follow(
+    args: &Args,
+    folder: &Path,
+    config: Config,
+    write: impl Fn(&Story, &Brief) -> Result<Report, Outage>,
+) -> Result<(), Failure> {
     let bot = if args.dry_run {
         tell("note", "this is a dry run: nothing is posted or saved");
-        Bot::dry_run(config, folder, bot::wordplay(&desk))
+        Bot::dry_run(config, folder, write)
     } else {
-        Bot::start(config, folder, |name| env::var(name).ok(), bot::wordplay(&desk))
+        Bot::start(config, folder, |name| env::var(name).ok(), write)
     };
     let bot = bot.map_err(failure)?;
     if !args.once && !args.dry_run {
@@ -158,7 +184,7 @@ fn review(action: &Review, folder: &Path) -> Result<(), Failure> {
 }
 
 fn show(post: &Post) -> io::Result<()> {
-    let Post { id, state, score, line, headline, link, why, .. } = post;
+    let (Post { id, state, score, headline, link, why, .. }, line) = (post, post.labelled_line());
     say(format_args!("{id}  {state}  {score:.2}  {line}\n    {headline}\n    {link}\n    {why}"))?;
     if let Some(caution) = &post.caution {
         say(format_args!("    caution: {caution}"))?;

@@ -10,7 +10,7 @@ use crate::world::{HEADLINE, UNREVIEWED, World};
 
 /// Checks the exit status and that no secret was printed, and gives all that was.
 #[track_caller]
-fn expect(status: i32, command: &mut Command) -> String {
+pub fn expect(status: i32, command: &mut Command) -> String {
     let output = command.output().unwrap();
     let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert_eq!(output.status.code(), Some(status), "{said}");

@@ -8,4 +8,6 @@ mod kills;
 mod manners;
 mod mock;
 mod posting;
+#[cfg(feature = "satire")]
+mod satire;
 mod world;

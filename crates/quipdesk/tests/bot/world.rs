@@ -11,7 +11,7 @@ use std::{
 use jiff::Span;
 use quipdesk::{
     Brief, Lang, Report, Story, Style, Suggestion,
-    bot::{Bot, Config, Event, Outbox},
+    bot::{Bot, Config, Event, Outage, Outbox},
 };
 use tempfile::TempDir;
 
@@ -66,6 +66,14 @@ impl World {
         world
     }
 
+    /// Makes the feeds Portuguese.
+    #[cfg(feature = "satire")]
+    pub fn in_portuguese(self) -> Self {
+        let path = self.home.path().join("bot.toml");
+        fs::write(&path, fs::read_to_string(&path).unwrap().replace("'en'", "'pt'")).unwrap();
+        self
+    }
+
     pub fn mock(&self) -> MutexGuard<'_, Mock> {
         self.mock.lock().unwrap()
     }
@@ -88,8 +96,12 @@ impl World {
 
     /// One pass of a newly started bot with the scripted writer, and what it said.
     pub fn pass(&self) -> String {
+        self.pass_with(|story, brief| Ok(write(story, brief)))
+    }
+
+    pub fn pass_with(&self, write: impl Fn(&Story, &Brief) -> Result<Report, Outage>) -> String {
         let mut said = String::new();
-        let bot = scripted_bot(self.home.path()).with_clock(|| self.mock().now);
+        let bot = bot_with(self.home.path(), write).with_clock(|| self.mock().now);
         bot.pass(|event: Event| said += &format!("{event}\n")).unwrap();
         assert!(!said.contains("s3cret"), "{said}");
         said
@@ -146,6 +158,13 @@ pub fn item(title: &str, path: &str, guid: &str) -> String {
 }
 
 pub fn scripted_bot<'a>(home: &Path) -> Bot<'a> {
+    bot_with(home, |story, brief| Ok(write(story, brief)))
+}
+
+fn bot_with<'a>(
+    home: &Path,
+    write: impl Fn(&Story, &Brief) -> Result<Report, Outage> + 'a,
+) -> Bot<'a> {
     let secret = |name: &str| SECRETS.iter().find(|pair| pair.0 == name).map(|pair| pair.1.into());
     let config = Config::read(&home.join("bot.toml")).unwrap();
     Bot::start(config, &home.join("bot"), secret, write).unwrap()
@@ -156,15 +175,8 @@ fn write(story: &Story, brief: &Brief) -> Report {
     let path = story.url.as_ref().unwrap().rsplit('/').next().unwrap();
     let line = LINES.into_iter().find(|&line| !brief.used_sources.contains(line));
     let suggestion = line.map(|line| Suggestion {
-        text: line.into(),
-        style: Style::Wordplay,
-        method: "script",
-        score: path.parse().unwrap_or(0.8),
         source: Some(line.into()),
-        swaps: Vec::new(),
-        why: String::new(),
-        hook: None,
-        sense: String::new(),
+        ..Suggestion::new(line, Style::Wordplay, "script", path.parse().unwrap_or(0.8))
     });
     Report {
         lang: Some(Lang::En),

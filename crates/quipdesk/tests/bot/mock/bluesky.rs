@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::{Timestamp, ToSpan};
 use serde_json::{Value, json};
 
-use super::{Request, Response, graphemes, require};
+use super::{Request, Response, graphemes, language, require};
 
 pub const PASSWORD: &str = "s3cret-password";
 const DID: &str = "did:plc:bot";
@@ -69,10 +69,11 @@ impl Bluesky {
             key.len() == 13 && key.chars().all(|c| matches!(c, '2'..='7' | 'a'..='z')) && key < "k";
         require(is_tid, "the key is not a TID")?;
         require(body["repo"] == DID && body["collection"] == COLLECTION, "the wrong place")?;
-        require(record["$type"] == COLLECTION && record["langs"] == json!(["en"]), "not a post")?;
+        require(record["$type"] == COLLECTION, "not a post")?;
         let created_at = record["createdAt"].as_str().unwrap_or_default();
         require(created_at.parse::<Timestamp>().is_ok(), "no creation time")?;
         let text = record["text"].as_str().ok_or("no text")?;
+        require(record["langs"] == json!([language(text)]), "no language")?;
         require(graphemes(text) <= 300 && text.len() <= 3000, "too long")?;
         check_link(text, &record["facets"])?;
         let stored = self.records.entry(key.into()).or_insert_with(|| record.clone());

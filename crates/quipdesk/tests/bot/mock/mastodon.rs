@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::{Timestamp, ToSpan};
 use serde_json::{Value, json};
 
-use super::{Request, Response, graphemes, require};
+use super::{Request, Response, graphemes, language, require};
 
 pub const TOKEN: &str = "s3cret-token";
 const URL_LENGTH: usize = 23;
@@ -69,7 +69,7 @@ impl Mastodon {
             !after_sigils.any(|rest| rest.starts_with(char::is_alphanumeric)),
             "a mention or tag",
         )?;
-        require(body["language"] == "en", "no language")?;
+        require(body["language"] == language(text), "no language")?;
         self.keys.insert(key.into(), self.statuses.len());
         self.statuses.push((text.into(), now));
         Ok(self.status(self.statuses.len() - 1))

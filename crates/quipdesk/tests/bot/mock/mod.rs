@@ -131,6 +131,11 @@ impl Mock {
     }
 }
 
+/// The only Portuguese story in these tests gets satire.
+fn language(text: &str) -> &'static str {
+    if text.starts_with("[Sátira]") { "pt" } else { "en" }
+}
+
 fn require(holds: bool, breach: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(breach) }
 }

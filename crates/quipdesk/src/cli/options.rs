@@ -54,7 +54,7 @@ impl OutputOptions {
 }
 
 /// What to write.
-#[derive(Args)]
+#[derive(Clone, Args)]
 #[command(next_help_heading = "Lines")]
 pub struct BriefOptions {
     /// How many lines for each story

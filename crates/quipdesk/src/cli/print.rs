@@ -33,7 +33,7 @@ pub trait Outcome: Serialize + Send {
 }
 
 /// Makes text safe for a terminal, and colours it if it is going to one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Palette {
     is_coloured: bool,
 }

@@ -4,7 +4,7 @@ use std::{cell::Cell, path::PathBuf};
 
 use anyhow::anyhow;
 use quipdesk::{
-    Desk, Expression, Method, Select, Setup, WordplayOptions, ingest::Source, read_expressions_with,
+    Desk, Method, Select, Setup, Style, WordplayOptions, ingest::Source, read_expressions_with,
 };
 
 use super::{
@@ -52,7 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    args.check().map_err(wrong_call)?;
+    let mut options = args.options().map_err(wrong_call)?;
     let lists =
         args.expressions.iter().chain(&args.add_expressions).map(|list| Source::parse(list));
     let other_inputs = lists.chain(args.vectors.clone().map(Source::File)).collect();
@@ -60,15 +60,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let desk = args.desk(&has_bad_rows).map_err(wrong_call)?;
     #[cfg(feature = "neural")]
     let desk = args.with_encoder(desk)?;
-    let mut options = WordplayOptions {
-        brief: args.brief.into(),
-        method: args.method,
-        select: args.select.unwrap_or_default(),
-        expression: args.expression,
-    };
     let batch = Batch::open(args.input)?;
-    let printer =
-        Printer::open(&args.output, &batch, other_inputs, report::columns(options.brief.count))?;
+    let printer = Printer::open(
+        &args.output,
+        &batch,
+        other_inputs,
+        report::columns(Style::Wordplay, options.brief.count),
+    )?;
     // An encoder keeps every core busy with one story.
     let uses_encoder = options.method == Method::Encoder || options.select == Select::Encoder;
     if args.no_repeats || uses_encoder {
@@ -90,23 +88,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 impl Args {
     /// Refuses options that would silently do nothing.
-    fn check(&self) -> anyhow::Result<()> {
-        let method = self.method;
-        if let Some(expression) = &self.expression {
-            Expression::new(expression)?;
-            if !method.bends() {
-                return Err(anyhow!(
-                    "--method {method} never changes an expression, so it cannot bend --expression"
-                ));
-            }
-        }
+    fn options(&self) -> anyhow::Result<WordplayOptions> {
+        let Self { method, select, .. } = *self;
         if self.vectors.is_some() && !method.uses_vectors() {
             return Err(anyhow!("--method {method} makes no use of --vectors"));
         }
-        if self.select.is_some() && !method.adapts() {
-            return Err(anyhow!("--select needs --method substitution, analogy or vecdiff"));
-        }
-        Ok(())
+        let brief = self.brief.clone().into();
+        Ok(WordplayOptions::checked(brief, method, select, self.expression.clone())?)
     }
 
     #[cfg(feature = "neural")]

@@ -8,8 +8,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import axe from "axe-core";
-import { HEADLINE, QUIPDESK, launch, serve, visit } from "./harness.js";
+import { HEADLINE, PHONE, QUIPDESK, checkLayout, launch, press, serve, visit } from "./harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -27,9 +26,6 @@ after(async () => {
   site.close();
   await browser.close();
 });
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-const press = (page, name) => page.getByRole("button", { name }).first().click();
 
 /** @type {(page: Page, act: () => Promise<unknown>) => Promise<any>} The request that an act leads to. */
 async function requestAfter(page, act) {
@@ -89,6 +85,15 @@ test("an override holds for one story only", async () => {
   assert.equal(await page.locator("#lines .card").count(), 0);
 });
 
+test("a common error is given in the page's language", async () => {
+  const page = await visit(browser, desk.url, PHONE);
+  await page.fill("#story", "Die Regierung erhöht die Steuern");
+  assert.match(await page.innerText("#notices .notice"), /não parece estar em português/);
+  await page.fill("#story", "Bancos sobem as comissões");
+  await press(page, "Sátira");
+  assert.match(await page.innerText("#stage .notice"), /precisa de um servidor de chat/);
+});
+
 test("a story is picked from a feed", async () => {
   const page = await visit(browser, desk.url);
   await page.fill("#story", `http://${siteHost}/feed`);
@@ -128,12 +133,9 @@ test("a desk with a token asks for it", async (context) => {
 });
 
 test("it is accessible and fits, light in English and dark on a Portuguese phone", async () => {
-  const phone = { locale: "pt-PT", colorScheme: /** @type {const} */ ("dark"), viewport: { width: 360, height: 740 } };
-  for (const [options, tab] of /** @type {const} */ ([[{}, "Desk"], [phone, "Mesa"]])) {
+  for (const [options, tab] of /** @type {const} */ ([[{}, "Desk"], [PHONE, "Mesa"]])) {
     const page = await withLines(options);
     assert.equal(await page.textContent("nav [aria-current=true]"), tab);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    await page.evaluate(axe.source);
-    assert.deepEqual(await page.evaluate("axe.run().then(({ violations }) => violations.map(({ id }) => id))"), []);
+    await checkLayout(page);
   }
 });

@@ -1,15 +1,22 @@
 // Starts quipdesk and Chromium. QUIPDESK and CHROMIUM name other programs than the usual ones, and
 // QUIPDESK_ASSETS a folder to take the page's files from, which saves a build after each change.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const QUIPDESK = process.env.QUIPDESK ?? join(import.meta.dirname, "../../../target/release/quipdesk");
 export const HEADLINE = "Airlines raise baggage fees again as legroom shrinks";
+/** @type {import("playwright-core").BrowserContextOptions} */
+export const PHONE = { locale: "pt-PT", colorScheme: "dark", viewport: { width: 360, height: 740 } };
+
+/** @type {(page: import("playwright-core").Page, name: string) => Promise<void>} */
+export const press = (page, name) => page.getByRole("button", { name }).first().click();
 
 /**
  * @param {string[]} options
@@ -47,4 +54,14 @@ export async function visit(browser, url, options = {}) {
   }
   await page.goto(url);
   return page;
+}
+
+/**
+ * Checks that a page fits its window and breaks none of axe's accessibility rules.
+ * @param {import("playwright-core").Page} page
+ */
+export async function checkLayout(page) {
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await page.evaluate(axe.source);
+  assert.deepEqual(await page.evaluate("axe.run().then(({ violations }) => violations.map(({ id }) => id))"), []);
 }

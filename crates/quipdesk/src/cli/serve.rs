@@ -34,6 +34,9 @@ pub struct Args {
     #[cfg(feature = "bot")]
     #[arg(long, value_name = "DIR")]
     bot_state: Option<std::path::PathBuf>,
+    #[cfg(feature = "satire")]
+    #[command(flatten)]
+    models: super::loader::ModelOptions,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -43,8 +46,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
         names: args.name,
         private_hosts: args.allow_fetch,
         folder: default_home().map_err(wrong_call)?.join("desk"),
+        #[cfg(feature = "study")]
+        survey_folder: default_home().map_err(wrong_call)?.join("surveys"),
         #[cfg(feature = "bot")]
         bot_folder: args.bot_state.map_or_else(quipdesk::bot::default_folder, Ok)?,
+        #[cfg(feature = "satire")]
+        loader: std::sync::Arc::new(args.models.checked()?),
     };
     let server = Server::bind(settings).map_err(|error| match error {
         Error::NoToken | Error::WeakToken => {

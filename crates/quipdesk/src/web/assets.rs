@@ -17,10 +17,12 @@ macro_rules! asset {
 
 const ASSETS: &[(&str, &str, &str)] = &[
     asset!("/", "index.html", "text/html; charset=utf-8"),
+    asset!("/rate", "rate.html", "text/html; charset=utf-8"),
     asset!("/api/v1/openapi.json", "openapi.json", "application/json"),
     asset!("icon.svg", "image/svg+xml"),
     asset!("base.css", STYLE),
     asset!("desk.css", STYLE),
+    asset!("rate.css", STYLE),
     asset!("api.js", SCRIPT),
     asset!("card.js", SCRIPT),
     asset!("desk.js", SCRIPT),
@@ -30,6 +32,8 @@ const ASSETS: &[(&str, &str, &str)] = &[
     asset!("keys.js", SCRIPT),
     asset!("main.js", SCRIPT),
     asset!("outbox.js", SCRIPT),
+    asset!("rate.js", SCRIPT),
+    asset!("satire.js", SCRIPT),
     asset!("stars.js", SCRIPT),
     asset!("words.js", SCRIPT),
 ];

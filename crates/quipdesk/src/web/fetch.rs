@@ -19,14 +19,16 @@ use quipdesk_ingest::{
 };
 use url::Url;
 
-use super::{address, problem::Problem};
+use super::{
+    address,
+    problem::{Code, Problem},
+};
 
 /// Downloads a document from the open internet or from one of `private_hosts`.
 pub fn fetch(url: &str, private_hosts: &[Authority]) -> Result<Source, Problem> {
-    let mut url = Url::parse(url)
-        .ok()
-        .filter(|_| http::is_url(url))
-        .ok_or_else(|| Problem::invalid("expected an http or https address"))?;
+    let mut url = Url::parse(url).ok().filter(|_| http::is_url(url)).ok_or_else(|| {
+        Problem::invalid("expected an http or https address").coded(Code::FetchFailed)
+    })?;
     let resolver = PublicResolver { exempt: private_hosts.to_vec(), refused: Arc::default() };
     let refused = Arc::clone(&resolver.refused);
     let config = http::agent().config().clone();
@@ -37,8 +39,9 @@ pub fn fetch(url: &str, private_hosts: &[Authority]) -> Result<Source, Problem> 
         Some(host) => Problem::new(
             StatusCode::FORBIDDEN,
             format!("this desk fetches no private address unless --allow-fetch names it: {host}"),
-        ),
-        None => Problem::new(StatusCode::BAD_GATEWAY, cause),
+        )
+        .coded(Code::PrivateAddress),
+        None => Problem::new(StatusCode::BAD_GATEWAY, cause).coded(Code::FetchFailed),
     })?;
     // The name is a hint of the format, so it must end as the path does.
     url.set_query(None);

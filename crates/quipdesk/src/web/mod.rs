@@ -17,10 +17,16 @@ mod assets;
 mod fetch;
 mod guard;
 mod lane;
+#[cfg(feature = "satire")]
+mod loader;
 mod newsroom;
 mod problem;
 mod routes;
 mod store;
+#[cfg(feature = "satire")]
+mod studio;
+#[cfg(feature = "study")]
+mod survey;
 
 use std::{
     io,
@@ -32,6 +38,8 @@ use axum::Router;
 pub use axum::http::uri::Authority;
 
 use guard::{Guard, SHORTEST_TOKEN};
+#[cfg(feature = "satire")]
+pub use loader::{LoadError, Loader, Shipped};
 use newsroom::Newsroom;
 
 /// Where a server listens, whom it lets in and what it may reach.
@@ -47,9 +55,15 @@ pub struct Settings {
     pub private_hosts: Vec<Authority>,
     /// Where starred lines and the desk's own expressions are kept.
     pub folder: PathBuf,
+    /// Where the surveys are that raters' links open.
+    #[cfg(feature = "study")]
+    pub survey_folder: PathBuf,
     /// The state folder of the bot whose lines are reviewed.
     #[cfg(feature = "bot")]
     pub bot_folder: PathBuf,
+    /// Loads the models and sources for satire and context, once a request needs them.
+    #[cfg(feature = "satire")]
+    pub loader: std::sync::Arc<dyn Loader>,
 }
 
 impl Settings {
@@ -61,8 +75,12 @@ impl Settings {
             names: Vec::new(),
             private_hosts: Vec::new(),
             folder: home.join("desk"),
+            #[cfg(feature = "study")]
+            survey_folder: home.join("surveys"),
             #[cfg(feature = "bot")]
             bot_folder: home.join("bot"),
+            #[cfg(feature = "satire")]
+            loader: std::sync::Arc::new(Shipped),
         }
     }
 }
@@ -91,6 +109,10 @@ pub enum Error {
     /// The database could not be read or written.
     #[error("cannot use the desk's database: {0}")]
     Database(#[from] rusqlite::Error),
+    /// The surveys could not be opened.
+    #[cfg(feature = "study")]
+    #[error(transparent)]
+    Surveys(#[from] crate::study::Error),
     /// The saved expressions could not be used.
     #[error(transparent)]
     Desk(#[from] crate::Error),
@@ -109,7 +131,11 @@ pub struct Server {
 impl Server {
     /// Checks the settings, opens the database and takes the port.
     pub fn bind(settings: Settings) -> Result<Self, Error> {
-        let router = routes::router(Guard::new(&settings)?, Newsroom::open(&settings)?);
+        let guard = Guard::new(&settings)?;
+        let public = assets::router();
+        #[cfg(feature = "study")]
+        let public = public.merge(survey::router(&settings)?);
+        let router = routes::router(guard, Newsroom::open(&settings)?, public);
         let refused = |cause| Error::Listen { address: settings.address, cause };
         let listener = TcpListener::bind(settings.address).map_err(refused)?;
         Ok(Self { address: listener.local_addr().map_err(refused)?, listener, router })

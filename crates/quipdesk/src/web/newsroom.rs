@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::http::uri::Authority;
-use quipdesk_ingest::Source;
+use quipdesk_ingest::{Cause, Source, http, read_pasted, story_from_text};
 
 use super::{
     Error, Settings,
@@ -12,7 +12,7 @@ use super::{
     problem::Problem,
     store::{OwnExpression, Store},
 };
-use crate::{Desk, Expression, Report, Setup, Story, WordplayOptions};
+use crate::{Desk, Expression, Setup, Story};
 
 /// With bodies of a megabyte at most, this bounds the memory that waiting work can hold.
 const PLACES: usize = 256;
@@ -31,6 +31,8 @@ pub struct Newsroom {
     writing: Lane,
     fetching: Lane,
     filing: Lane,
+    #[cfg(feature = "satire")]
+    pub studio: Arc<super::studio::Studio>,
 }
 
 impl Newsroom {
@@ -42,21 +44,32 @@ impl Newsroom {
             private_hosts: settings.private_hosts.clone(),
             #[cfg(feature = "bot")]
             bot_folder: settings.bot_folder.clone(),
-            // Zero asks for a thread on each core.
             writing: Lane::new(0, PLACES)?,
             fetching: Lane::new(FETCH_THREADS, FETCH_PLACES)?,
             filing: Lane::new(1, PLACES)?,
+            #[cfg(feature = "satire")]
+            studio: Arc::new(super::studio::Studio::new(Arc::clone(&settings.loader))?),
         })
     }
 
-    /// Writes wordplay. Reading the story is work too, so it waits for the same turn.
-    pub async fn wordplay(
-        &self,
-        story: impl FnOnce() -> Result<Story, Problem> + Send + 'static,
-        options: WordplayOptions,
-    ) -> Result<Report, Problem> {
-        let desk = Arc::clone(&lock(&self.desk));
-        self.writing.run(move || desk.wordplay(&story()?, &options).map_err(Problem::invalid)).await
+    /// The desk that writes wordplay.
+    pub fn desk(&self) -> Arc<Desk> {
+        Arc::clone(&lock(&self.desk))
+    }
+
+    /// Does quick work on the story that `text` holds or points to. Reading it is work too, so it
+    /// waits for the same turn.
+    pub async fn with_story<T: Send + 'static>(
+        self: &Arc<Self>,
+        text: String,
+        work: impl FnOnce(Story) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        if !http::is_url(text.trim()) {
+            return self.writing.run(move || work(story_from_text(&text)?)).await;
+        }
+        let url = Some(http::redact(text.trim()));
+        let page = self.read(text, one_story).await?;
+        self.writing.run(move || work(Story { url: page.url.or(url), ..page })).await
     }
 
     /// Fetches a document and reads it.
@@ -104,6 +117,15 @@ impl Newsroom {
     }
 }
 
+fn one_story(source: &Source) -> Result<Story, Problem> {
+    read_pasted(source).map_err(|error| match error.cause {
+        Cause::SeveralStories => {
+            Problem::invalid("the address holds several stories; send them one at a time")
+        }
+        _ => error.into(),
+    })
+}
+
 fn desk_with(own: &[OwnExpression]) -> Result<Arc<Desk>, crate::Error> {
     let added_expressions =
         own.iter().map(|own| Expression::new(&own.text)).collect::<Result<_, _>>()?;
@@ -111,6 +133,6 @@ fn desk_with(own: &[OwnExpression]) -> Result<Arc<Desk>, crate::Error> {
 }
 
 /// A panic leaves neither the desk nor the database half changed.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,6 +3,7 @@
 CREATE TABLE stars (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     line       TEXT NOT NULL,
+    style      TEXT NOT NULL,
     headline   TEXT NOT NULL,
     url        TEXT,
     lang       TEXT,

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use rusqlite::{Connection, Result, Row};
+use rusqlite::{Connection, Result, Row, types::FromSqlError};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
+use crate::Style;
 
 const DATABASE: &str = "desk.sqlite";
 const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
@@ -15,6 +16,8 @@ const MIGRATIONS: &[&str] = &[include_str!("schema.sql")];
 #[serde(deny_unknown_fields)]
 pub struct Line {
     pub line: String,
+    #[serde(default)]
+    pub style: Style,
     pub headline: String,
     pub url: Option<String>,
     pub lang: Option<String>,
@@ -56,10 +59,12 @@ impl Store {
 
     /// Keeps a line, unless it is already kept for that story.
     pub fn star(&self, kept: &Line) -> Result<()> {
-        let Line { line, headline, url, lang, source, why } = kept;
-        let insert = "INSERT OR IGNORE INTO stars (line, headline, url, lang, source, why)
-                      VALUES (?, ?, ?, ?, ?, ?)";
-        self.db.execute(insert, (line, headline, url, lang, source, why)).map(drop)
+        let Line { line, style, headline, url, lang, source, why } = kept;
+        let insert = "INSERT OR IGNORE INTO stars (line, style, headline, url, lang, source, why)
+                      VALUES (?, ?, ?, ?, ?, ?, ?)";
+        self.db
+            .execute(insert, (line, style.to_string(), headline, url, lang, source, why))
+            .map(drop)
     }
 
     /// Forgets a line. It is no error if someone else has already.
@@ -89,6 +94,7 @@ impl Store {
 fn read_star(row: &Row) -> Result<Star> {
     let kept = Line {
         line: row.get("line")?,
+        style: row.get_ref("style")?.as_str()?.parse().map_err(FromSqlError::other)?,
         headline: row.get("headline")?,
         url: row.get("url")?,
         lang: row.get("lang")?,
@@ -113,7 +119,7 @@ mod tests {
         let star = json!({
             "id": 1, "starred_at": "2027-01-02T11:50:57Z", "line": "Pão, pão, queijo, queijo",
             "headline": "Pão sobe", "url": "https://example.org/1", "lang": "pt",
-            "source": "Pão, pão", "why": "It fits.",
+            "source": "Pão, pão", "why": "It fits.", "style": "wordplay",
         });
         assert_eq!(json!(store.stars().unwrap()), json!([star]));
         assert_eq!(json!(store.expressions().unwrap()), json!([{"id": 1, "text": "Fee for all"}]));

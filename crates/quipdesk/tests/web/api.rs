@@ -65,8 +65,9 @@ fn unusable_values_are_named() {
         (json!({"min_score": 2}), "min_score"),
         (json!({"lang": "fr"}), "pt-BR"),
         (json!({"method": "magic"}), "method should be one of"),
-        (json!({"method": "hook", "expression": "Born free"}), "bends no expression"),
+        (json!({"method": "hook", "expression": "Born free"}), "cannot bend"),
         (json!({"select": "vectors"}), "select needs"),
+        (json!({"start": "Report:"}), "satire only"),
         (json!({"method": "encoder"}), "encoder"),
         (json!({"avoid": vec![""; 5000]}), "about and avoid"),
         (json!({"expressions": "sayings.txt"}), "unknown field"),
@@ -76,6 +77,20 @@ fn unusable_values_are_named() {
     for (mut request, words) in cases {
         request.as_object_mut().unwrap().entry("text").or_insert(HEADLINE.into());
         served.post(WORDPLAY, request).assert_refused(422, words);
+    }
+}
+
+#[test]
+fn common_failures_have_codes() {
+    let served = Served::start();
+    for (request, code) in [
+        (json!({"text": " "}), json!("no_story")),
+        (json!({"text": "Die Regierung erhöht die Steuern"}), json!("language")),
+        (json!({"text": HEADLINE, "max_chars": 1}), json!("no_line")),
+        (json!({"text": HEADLINE, "expression": "?"}), json!("bad_expression")),
+        (json!({"text": HEADLINE, "count": 0}), Value::Null),
+    ] {
+        assert_eq!(served.post(WORDPLAY, request).code(), code);
     }
 }
 
@@ -93,22 +108,21 @@ fn every_error_is_json() {
 fn the_description_matches_the_api() {
     let served = Served::start();
     let description = served.get("/api/v1/openapi.json").json();
-    let fields = |schema: &str| &description["components"]["schemas"][schema]["properties"];
-    let names = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-
-    let request = fields("WordplayRequest");
+    let schemas = &description["components"]["schemas"];
+    let request = &schemas["WordplayRequest"]["properties"];
     assert_eq!(request["method"]["enum"], json!(Method::VARIANTS));
     assert_eq!(request["select"]["enum"], json!(Select::VARIANTS));
     assert_eq!(request["case"]["enum"], json!(Case::VARIANTS));
-    // The refusal of an unknown field lists the known ones, each in backquotes.
-    let refusal = served.post(WORDPLAY, json!({"?": 0})).text;
-    let known: Vec<_> = refusal.split('`').skip(3).step_by(2).filter(|&name| name != "n").collect();
-    assert_eq!(names(request), known);
+    let [wordplay, satire] = ["WordplayRequest", "SatireRequest"].map(|it| served.described(it));
+    let satire_only = satire.into_iter().filter(|name| !wordplay.contains(name));
+    let either: Vec<_> = wordplay.iter().cloned().chain(satire_only).collect();
+    assert_eq!(either, served.accepted(WORDPLAY));
 
     let report = served.post(WORDPLAY, json!({"text": HEADLINE, "method": "sound"})).json();
     let line = &report["suggestions"][0];
     for (schema, value) in [("Report", &report), ("Suggestion", line), ("Swap", &line["swaps"][0])]
     {
-        assert_eq!(names(fields(schema)), names(value));
+        let names: Vec<_> = value.as_object().unwrap().keys().collect();
+        assert_eq!(schemas[schema]["required"], json!(names));
     }
 }

@@ -28,6 +28,14 @@ fn stars_survive_a_kill_and_export_as_inert_csv() {
 }
 
 #[test]
+fn satire_stays_labelled_when_it_is_starred_and_exported() {
+    let served = Served::start();
+    let star = json!({"line": "Legroom Sold Separately", "style": "satire", "headline": HEADLINE});
+    assert_eq!(column(&served.post(STARS, star).json(), "style"), ["satire"]);
+    assert!(served.get("/api/desk/stars.csv").text.contains("Legroom Sold Separately,satire,"));
+}
+
+#[test]
 fn empty_entries_are_refused() {
     let served = Served::start();
     served.post(STARS, json!({"line": " ", "headline": HEADLINE})).assert_refused(422, "a line");

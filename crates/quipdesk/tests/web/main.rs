@@ -7,7 +7,13 @@ mod fetching;
 mod guard;
 mod keeping;
 mod load;
+#[cfg(feature = "study")]
+mod rating;
 #[cfg(feature = "bot")]
 mod review;
+#[cfg(feature = "satire")]
+mod satire;
+#[cfg(feature = "satire")]
+mod scripted;
 mod served;
 mod site;

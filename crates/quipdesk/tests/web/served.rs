@@ -2,6 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader},
+    ops::Deref,
     path::Path,
     process::{Child, Command, Stdio},
 };
@@ -10,17 +11,18 @@ use quipdesk::ingest::http::ureq::{
     Agent,
     http::{HeaderMap, Request},
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const HEADLINE: &str = "Airlines raise baggage fees again as legroom shrinks";
 pub const WORDPLAY: &str = "/api/v1/wordplay";
 pub const JSON: (&str, &str) = ("content-type", "application/json");
 
-/// The program, with its state in `home` and no token.
+/// The program, with its state in `home`, no token and no way to a model.
 pub fn quipdesk(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_quipdesk"));
     command.env("QUIPDESK_HOME", home).env_remove("QUIPDESK_TOKEN");
+    command.env("HF_HUB_CACHE", home.join("models")).env("HF_HUB_OFFLINE", "1");
     command
 }
 
@@ -37,8 +39,15 @@ impl Drop for Process {
 pub struct Served {
     pub process: Process,
     pub home: TempDir,
-    pub origin: String,
-    agent: Agent,
+    client: Client,
+}
+
+impl Deref for Served {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
 }
 
 impl Served {
@@ -63,12 +72,23 @@ impl Served {
         let mut greeting = String::new();
         BufReader::new(process.0.stdout.take().unwrap()).read_line(&mut greeting).unwrap();
         let origin = greeting.split_whitespace().last().unwrap().trim_end_matches('/').into();
+        Self { process, home, client: Client::new(origin) }
+    }
+}
+
+pub struct Client {
+    pub origin: String,
+    agent: Agent,
+}
+
+impl Client {
+    pub fn new(origin: String) -> Self {
         let config = Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
             .max_idle_connections(64)
             .max_idle_connections_per_host(64);
-        Self { process, home, origin, agent: config.build().new_agent() }
+        Self { origin, agent: config.build().new_agent() }
     }
 
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Answer {
@@ -91,6 +111,19 @@ impl Served {
     pub fn post(&self, path: &str, body: Value) -> Answer {
         self.send("POST", path, &[JSON], &body.to_string())
     }
+
+    /// The fields that the API's description gives a schema.
+    pub fn described(&self, schema: &str) -> Vec<String> {
+        let description = self.get("/api/v1/openapi.json").json();
+        let fields = &description["components"]["schemas"][schema]["properties"];
+        fields.as_object().expect(schema).keys().cloned().collect()
+    }
+
+    /// The fields that a route takes. Its refusal of an unknown one lists them, each in backquotes.
+    pub fn accepted(&self, path: &str) -> Vec<String> {
+        let refusal = self.post(path, json!({"?": 0})).text;
+        refusal.split('`').skip(3).step_by(2).filter(|&name| name != "n").map(Into::into).collect()
+    }
 }
 
 pub struct Answer {
@@ -105,6 +138,11 @@ impl Answer {
     pub fn json(&self) -> Value {
         assert_eq!(self.status, 200, "{}", self.text);
         serde_json::from_str(&self.text).unwrap()
+    }
+
+    /// The stable name of a failure.
+    pub fn code(&self) -> Value {
+        serde_json::from_str::<Value>(&self.text).unwrap()["code"].take()
     }
 
     /// Checks that it is a JSON error with this status, whose message has these words.

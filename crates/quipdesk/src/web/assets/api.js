@@ -1,13 +1,29 @@
 // Talks to the server.
 
 import { byId, make } from "./dom.js";
+import { explain, say } from "./words.js";
 
 /**
- * @typedef {{text: string, source: string | null, why: string, score: number,
- *   swaps: {from: string, to: string}[]}} Suggestion
+ * @typedef {{text: string, style: string, source: string | null, why: string, score: number,
+ *   swaps: {from: string, to: string}[], angle?: string, close_to?: string}} Suggestion
+ * @typedef {{title: string, source: string, url: string | null, text: string}} Passage
  * @typedef {{headline: string, url: string | null, lang: string, withheld: string | null,
- *   caution: string | null, suggestions: Suggestion[]}} Report
+ *   caution: string | null, suggestions: Suggestion[], context?: Passage[], warnings?: string[]}} Report
  */
+
+/** The server's reason for failing, in the page's language. */
+export class Refusal extends Error {
+  /** @param {{error: string, code: string | null}} problem */
+  constructor({ error, code }) {
+    super(explain(code, error));
+    this.code = code;
+  }
+}
+
+/** @returns {never} */
+function unreachable() {
+  throw new Error(say("unreachable"));
+}
 
 /**
  * @param {string} method
@@ -18,9 +34,11 @@ import { byId, make } from "./dom.js";
 async function send(method, path, body, signal) {
   const headers = new Headers({ "content-type": "application/json" });
   if (localStorage.token) headers.set("authorization", `Bearer ${localStorage.token}`);
-  const response = await fetch(`api/${path}`, { method, headers, signal, body: JSON.stringify(body) });
+  const request = { method, headers, signal, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, request).catch(unreachable);
   if (response.status === 401) /** @type {HTMLDialogElement} */ (byId("door")).showModal();
-  if (!response.ok) throw new Error((await response.json()).error);
+  // An answer that is not JSON is a proxy's.
+  if (!response.ok) throw new Refusal(await response.json().catch(unreachable));
   return response;
 }
 

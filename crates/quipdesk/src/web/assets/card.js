@@ -1,6 +1,6 @@
 // One suggested line, and the ways to work on it.
 
-import { action, card, copy, edit, make, note } from "./dom.js";
+import { action, card, copy, edit, label, make, note } from "./dom.js";
 import { starOf, toggleStar } from "./stars.js";
 import { say } from "./words.js";
 
@@ -23,13 +23,13 @@ export function lineCard(line, context) {
   const { headline, url, lang } = context.report;
   const [title, reason] = [make("span", { lang }), note()];
   const [length, alternatives] = [make("small", {}), make("div", { className: "alternatives" })];
-  const kept = () => ({ line: line.text, headline, url, lang, source: line.source, why: line.why });
+  const kept = () => ({ line: line.text, style: line.style, headline, url, lang, source: line.source, why: line.why });
   const star = action("star", () => toggleStar(kept()).then(() => show(line)), "S");
-  const item = card(title, [reason, alternatives], [
+  const item = card(title, [reason, ...archiveFlag(line), alternatives], [
     action("copy", () => copy(line.text), "C"),
     star,
     action("edit", () => edit(item, line.text, (text) => show({ ...line, text })), "E"),
-    action("like", () => context.like(line), "M"),
+    ...(line.style === "satire" && !line.angle ? [] : [action("like", () => context.like(line), "M")]),
     length,
   ]);
 
@@ -41,9 +41,7 @@ export function lineCard(line, context) {
       const swap = at % 2 ? line.swaps.find(({ to }) => to.toLowerCase() === part.toLowerCase()) : null;
       return swap ? make("button", { onclick: () => offer(swap.from) }, part) : part;
     }));
-    const changes = line.swaps.map(({ from, to }) => ` · ${from} → ${to}`).join("");
-    const source = line.source === line.text ? [] : [make("cite", { lang }, line.source ?? ""), `${changes} · `];
-    reason.replaceChildren(...source, make("span", { lang }, line.why));
+    reason.replaceChildren(...explanation(line, lang));
     const characters = [...line.text].length;
     length.textContent = `${characters} ${say("characters")} · ${line.score.toFixed(2)}`;
     length.classList.toggle("over", characters > context.limit);
@@ -65,6 +63,21 @@ export function lineCard(line, context) {
   show(line);
   return item;
 }
+
+/**
+ * @param {Suggestion} line
+ * @param {string} lang
+ */
+function explanation({ text, style, angle, source, swaps, why }, lang) {
+  if (style === "satire") return [label(style), ...(angle ? [`${say("angle")} `, make("cite", { lang }, angle)] : [])];
+  const changes = swaps.map(({ from, to }) => ` · ${from} → ${to}`).join("");
+  const origin = source === text ? [] : [make("cite", { lang }, source ?? ""), `${changes} · `];
+  return [...origin, make("span", { lang }, why)];
+}
+
+/** @param {Suggestion} line */
+const archiveFlag = ({ close_to }) =>
+  close_to ? [make("p", { className: "note flag" }, `${say("closeTo")} “${close_to}”`)] : [];
 
 /** @param {Suggestion} line */
 function swappedWords({ swaps }) {

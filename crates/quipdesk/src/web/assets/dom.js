@@ -37,6 +37,12 @@ export const note = (...parts) => make("p", { className: "note" }, ...parts);
 export const notice = (...parts) => make("p", { className: "notice" }, ...parts);
 
 /**
+ * Satire is labelled wherever it is shown.
+ * @param {string} style
+ */
+export const label = (style) => (style === "satire" ? make("b", { className: "label" }, say("satire")) : "");
+
+/**
  * @param {string | HTMLElement} line
  * @param {HTMLElement[]} notes
  * @param {HTMLElement[]} actions

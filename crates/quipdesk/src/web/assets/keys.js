@@ -4,6 +4,10 @@ import { byId } from "./dom.js";
 
 /** @param {KeyboardEvent} event */
 export function onKey(event) {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    const other = /** @type {HTMLElement | null} */ (byId("styles").querySelector("[aria-pressed=false]"));
+    if (other?.checkVisibility()) other.click();
+  }
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const target = /** @type {HTMLElement} */ (event.target);
   const cards = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".view:not([hidden]) .card")]);

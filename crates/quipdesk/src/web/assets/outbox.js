@@ -1,12 +1,12 @@
 // Reviewing the bot's lines.
 
 import { ask } from "./api.js";
-import { action, byId, card, edit, fill, link, make, note, notice } from "./dom.js";
+import { action, byId, card, edit, fill, label, link, make, note, notice } from "./dom.js";
 import { say, verdict } from "./words.js";
 
 /**
- * @typedef {{id: number, state: string, line: string, headline: string, link: string, why: string,
- *   caution: string | null, deliveries: string[]}} Post
+ * @typedef {{id: number, state: string, line: string, style: string, headline: string, link: string,
+ *   why: string, caution: string | null, deliveries: string[]}} Post
  * @typedef {{paused: boolean, setbacks: string[], posts: Post[]}} Queue
  */
 
@@ -14,7 +14,7 @@ import { say, verdict } from "./words.js";
 function postCard(post) {
   /** @param {object} decision */
   const review = (decision) => ask("POST", `desk/outbox/${post.id}`, decision).finally(loadOutbox);
-  const notes = [note(link(post.headline, post.link)), note(post.why)];
+  const notes = [note(label(post.style), link(post.headline, post.link)), note(post.why)];
   if (post.caution) notes.push(notice(verdict("caution", post.caution)));
   if (post.state !== "waiting") notes.push(...post.deliveries.map((delivery) => note(delivery)));
   const item = card(post.line, notes, [

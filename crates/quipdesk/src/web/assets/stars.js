@@ -1,9 +1,9 @@
 // The starred lines.
 
 import { ask, download } from "./api.js";
-import { action, byId, card, copy, fill, link, note } from "./dom.js";
+import { action, byId, card, copy, fill, label, link, note } from "./dom.js";
 
-/** @typedef {{line: string, headline: string, url: string | null}} Kept */
+/** @typedef {{line: string, style: string, headline: string, url: string | null}} Kept */
 
 /** @type {(Kept & {id: number})[]} */
 let stars = [];
@@ -20,7 +20,7 @@ export async function toggleStar(kept) {
 /** @param {typeof stars} list */
 function show(list) {
   stars = list;
-  fill("star-list", stars.map((star) => card(star.line, [note(link(star.headline, star.url))], [
+  fill("star-list", stars.map((star) => card(star.line, [note(label(star.style), link(star.headline, star.url))], [
     action("copy", () => copy(star.line), "C"),
     action("remove", () => toggleStar(star)),
   ])));

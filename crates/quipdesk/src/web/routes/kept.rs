@@ -16,7 +16,7 @@ use super::Room;
 use crate::{
     Expression,
     web::{
-        problem::Problem,
+        problem::{Code, Problem},
         store::{Line, OwnExpression, Star},
     },
 };
@@ -31,7 +31,8 @@ pub async fn stars(State(room): Room) -> List<Star> {
 
 pub async fn star(State(room): Room, Json(kept): Json<Line>) -> List<Star> {
     if kept.line.trim().is_empty() || kept.line.chars().count() > LONGEST_LINE {
-        return Err(Problem::invalid(format!("a line has from 1 to {LONGEST_LINE} characters")));
+        let limits = format!("a line has from 1 to {LONGEST_LINE} characters");
+        return Err(Problem::invalid(limits).coded(Code::LineLength));
     }
     room.with_store(move |store| Ok(Json(store.star(&kept).and_then(|()| store.stars())?))).await
 }
@@ -43,11 +44,20 @@ pub async fn unstar(State(room): Room, Path(id): Path<i64>) -> List<Star> {
 pub async fn export_stars(State(room): Room) -> Result<Response, Problem> {
     room.with_store(|store| {
         let rows = store.stars()?.into_iter().map(|Star { kept, starred_at, .. }| {
-            let Line { line, headline, url, lang, source, why } = kept;
-            [Some(line), Some(headline), url, lang, source, why, Some(starred_at)]
-                .map(Option::unwrap_or_default)
+            let Line { line, style, headline, url, lang, source, why } = kept;
+            [
+                Some(line),
+                Some(style.to_string()),
+                Some(headline),
+                url,
+                lang,
+                source,
+                why,
+                Some(starred_at),
+            ]
+            .map(Option::unwrap_or_default)
         });
-        csv(["line", "headline", "url", "lang", "source", "why", "starred_at"], rows)
+        csv(["line", "style", "headline", "url", "lang", "source", "why", "starred_at"], rows)
             .map_err(Problem::internal)
     })
     .await
@@ -67,7 +77,7 @@ pub async fn add_expression(
     State(room): Room,
     Json(new): Json<NewExpression>,
 ) -> List<OwnExpression> {
-    let expression = Expression::new(&printable(&new.text)).map_err(Problem::invalid)?;
+    let expression = Expression::new(&printable(&new.text)).map_err(crate::Error::from)?;
     room.change_expressions(move |store| store.add_expression(&expression.text)).await.map(Json)
 }
 

@@ -1,8 +1,13 @@
 //! What answers where. `/api/v1` is the public API; `/api/desk` serves the page and changes with it.
 
+#[cfg(feature = "satire")]
+mod context;
 mod kept;
 #[cfg(feature = "bot")]
 mod outbox;
+mod request;
+#[cfg(feature = "satire")]
+mod satire;
 mod stories;
 mod wordplay;
 
@@ -16,7 +21,6 @@ use axum::{
 };
 
 use super::{
-    assets,
     guard::{self, Guard},
     newsroom::Newsroom,
     problem,
@@ -26,7 +30,8 @@ const LARGEST_BODY: usize = 1 << 20;
 
 type Room = State<Arc<Newsroom>>;
 
-pub fn router(guard: Guard, newsroom: Newsroom) -> Router {
+/// The `public` routes need no token.
+pub fn router(guard: Guard, newsroom: Newsroom, public: Router) -> Router {
     let api = Router::new()
         .route("/api/v1/wordplay", post(wordplay::write))
         .route("/api/desk/stories", post(stories::list))
@@ -36,6 +41,11 @@ pub fn router(guard: Guard, newsroom: Newsroom) -> Router {
         .route("/api/desk/expressions", get(kept::expressions).post(kept::add_expression))
         .route("/api/desk/expressions/{id}", delete(kept::remove_expression))
         .route("/api/desk/expressions.csv", get(kept::export_expressions));
+    #[cfg(feature = "satire")]
+    let api = api
+        .route("/api/v1/satire", post(satire::write))
+        .route("/api/v1/context", post(context::retrieve))
+        .route("/api/desk/download", get(satire::download));
     #[cfg(feature = "bot")]
     let api = api
         .route("/api/desk/outbox", get(outbox::queue))
@@ -44,7 +54,7 @@ pub fn router(guard: Guard, newsroom: Newsroom) -> Router {
     // A request meets these layers from the last to the first.
     api.with_state(Arc::new(newsroom))
         .route_layer(map_request_with_state(Arc::clone(&guard), guard::check_token))
-        .merge(assets::router())
+        .merge(public)
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(map_request_with_state(guard, guard::check_site))
         .layer(map_response(problem::as_json))

@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Room;
 use crate::{
+    Style,
     bot::{Error, Outbox, Post, PostId},
-    web::problem::Problem,
+    web::problem::{Code, Problem},
 };
 
 /// The posts that wait or have yet to go out, and whatever holds them up.
@@ -28,6 +29,7 @@ struct Queued {
     id: PostId,
     state: String,
     line: String,
+    style: Style,
     headline: String,
     link: String,
     lang: Option<String>,
@@ -65,7 +67,7 @@ pub async fn review(
         match review {
             Review::Approve { line } if line != outbox.post(id)?.line => {
                 let stale = format!("post {id} has been edited since you read it");
-                return Err(Problem::new(StatusCode::CONFLICT, stale));
+                return Err(Problem::new(StatusCode::CONFLICT, stale).coded(Code::Outdated));
             }
             Review::Approve { .. } => outbox.approve(id)?,
             Review::Edit { line } => outbox.edit(id, &line)?,
@@ -94,11 +96,12 @@ fn read(outbox: &Outbox) -> Result<Json<Queue>, Problem> {
 
 impl From<Post> for Queued {
     fn from(post: Post) -> Self {
-        let Post { id, state, line, headline, link, lang, why, caution, chosen_at, .. } = post;
+        let Post { id, state, line, style, headline, link, lang, why, caution, chosen_at, .. } =
+            post;
         let deliveries =
             post.deliveries.iter().map(|to| format!("{}: {}", to.account, to.progress)).collect();
         let state = state.to_string();
-        Self { id, state, line, headline, link, lang, why, caution, chosen_at, deliveries }
+        Self { id, state, line, style, headline, link, lang, why, caution, chosen_at, deliveries }
     }
 }
 
@@ -106,8 +109,10 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
             Error::NoPost(_) => Self::new(StatusCode::NOT_FOUND, error),
-            Error::Settled(..) | Error::Sent(_) => Self::new(StatusCode::CONFLICT, error),
-            Error::LineLength(_) => Self::invalid(error),
+            Error::Settled(..) | Error::Sent(_) => {
+                Self::new(StatusCode::CONFLICT, error).coded(Code::Outdated)
+            }
+            Error::LineLength(_) => Self::invalid(error).coded(Code::LineLength),
             _ => Self::internal(error),
         }
     }

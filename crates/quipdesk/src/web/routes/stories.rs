@@ -41,7 +41,7 @@ pub async fn list(
 
 /// A bad item does not spoil a feed, but it is the reason to give when there is no good one.
 fn items(source: &Source) -> Result<Vec<Item>, Problem> {
-    let rows = read_stories(source, &ReadOptions::default()).map_err(Problem::invalid)?;
+    let rows = read_stories(source, &ReadOptions::default())?;
     let (mut items, mut first_error) = (Vec::new(), None);
     for row in rows.take(MOST_ROWS) {
         match row.story {
@@ -50,7 +50,7 @@ fn items(source: &Source) -> Result<Vec<Item>, Problem> {
         }
     }
     match first_error {
-        Some(error) if items.is_empty() => Err(Problem::invalid(error)),
+        Some(error) if items.is_empty() => Err(error.into()),
         _ => Ok(items),
     }
 }

@@ -1,18 +1,6 @@
 //! Sentences, openings and lengths of text.
 
-use quipdesk_lang::Lang;
-
-/// The sentences of a text that has a paragraph a line.
-pub(crate) fn sentences(lang: Lang, text: &str) -> impl Iterator<Item = &str> {
-    let code = lang.to_string();
-    let sentences = text.lines().flat_map(move |line| sentencex::segment(&code, line));
-    sentences.map(str::trim).filter(|sentence| sentence.contains(char::is_alphanumeric))
-}
-
-/// At most so many words from the start of a text.
-pub(crate) fn opening(text: &str, words: usize) -> &str {
-    text.match_indices(char::is_whitespace).nth(words - 1).map_or(text, |(end, _)| &text[..end])
-}
+pub(crate) use quipdesk_lang::{first_words as opening, sentences};
 
 /// About as many tokens as BERT cuts a text into: one for a mark or a word, two for a long word.
 pub fn estimate_tokens(text: &str) -> usize {
@@ -40,6 +28,8 @@ pub(crate) fn without_dateline(lede: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
+    use quipdesk_lang::Lang;
+
     use super::*;
 
     #[test]

@@ -19,4 +19,4 @@ pub use screen::{Rejection, Screen};
 pub use sensitivity::{Sensitivity, SensitivityModel};
 pub use shortlist::shortlist;
 pub use story::Story;
-pub use suggestion::{Report, Style, Suggestion, Swap};
+pub use suggestion::{Passage, Report, Style, Suggestion, Swap};

@@ -1,6 +1,6 @@
 //! Decides whether a line may be shown.
 
-use std::sync::LazyLock;
+use std::{cell::OnceCell, sync::LazyLock};
 
 use quipdesk_lang::{Lang, Region, Sentence, Word};
 
@@ -63,6 +63,7 @@ fn parse(list: &str) -> Taboos {
 pub struct Screen<'a> {
     assignment: &'a Assignment<'a>,
     avoided: Vec<Sentence>,
+    story_names_anyone: OnceCell<bool>,
 }
 
 impl<'a> Screen<'a> {
@@ -70,7 +71,8 @@ impl<'a> Screen<'a> {
     pub fn new(assignment: &'a Assignment) -> Self {
         let avoided =
             assignment.brief.avoid.iter().map(|words| assignment.language().analyse(words));
-        Self { assignment, avoided: avoided.filter(|phrase| !phrase.words.is_empty()).collect() }
+        let avoided = avoided.filter(|phrase| !phrase.words.is_empty()).collect();
+        Self { assignment, avoided, story_names_anyone: OnceCell::new() }
     }
 
     /// Passes a line, or says what is wrong with it.
@@ -136,9 +138,9 @@ impl<'a> Screen<'a> {
     fn names_anyone(&self, line: &Sentence) -> bool {
         let (language, Assignment { story, headline, .. }) =
             (self.assignment.language(), self.assignment);
-        [line, headline, &language.analyse(story.lede())]
-            .into_iter()
-            .any(|sentence| language.may_name(sentence))
+        let in_story =
+            || language.may_name(headline) || language.may_name(&language.analyse(story.lede()));
+        language.may_name(line) || *self.story_names_anyone.get_or_init(in_story)
     }
 
     /// A word typed alone has no context to settle its lemma, so any of its readings counts.

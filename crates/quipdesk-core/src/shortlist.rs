@@ -77,15 +77,10 @@ mod tests {
             ("Fresh", "d", "jet", 0.5),
         ];
         let offered = offered.into_iter().map(|(text, source, hook, score)| Suggestion {
-            text: text.into(),
-            style: Style::Wordplay,
-            method: "sound",
-            score,
             source: Some(source.into()),
-            swaps: Vec::new(),
-            why: String::new(),
             hook: Some(hook.into()),
             sense: if text == "On the fiddle" { "committing fraud".into() } else { String::new() },
+            ..Suggestion::new(text, Style::Wordplay, "sound", score)
         });
         let story = Story::new("Angela Merkel raises fees");
         shortlist(&Assignment::new(&story, brief).unwrap(), offered)

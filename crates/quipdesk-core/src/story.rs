@@ -1,6 +1,7 @@
 //! The news item that lines are written for.
 
 use jiff::civil::Date;
+use quipdesk_lang::first_words;
 
 /// A news item: a headline and whatever else its source gave.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,13 +34,6 @@ impl Story {
     pub fn opening(&self) -> &str {
         first_words(&self.body, 300)
     }
-}
-
-fn first_words(text: &str, count: usize) -> &str {
-    &text[..text
-        .match_indices(char::is_whitespace)
-        .nth(count - 1)
-        .map_or(text.len(), |(end, _)| end)]
 }
 
 #[cfg(test)]

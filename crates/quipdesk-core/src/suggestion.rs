@@ -1,19 +1,24 @@
 //! What quipdesk answers with. These types are also the JSON Lines format.
 
 use quipdesk_lang::Lang;
-use serde::Serialize;
-use strum::Display;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
 
 use crate::Story;
 
 /// The kind of joke.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, Deserialize, Serialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Style {
     /// A well-known expression, as it is or bent to the story.
+    #[default]
     Wordplay,
+    /// An invented headline that mocks the story. It must be labelled wherever it is shown.
+    Satire,
 }
 
 /// A word of the source that was replaced.
@@ -43,12 +48,50 @@ pub struct Suggestion {
     pub swaps: Vec<Swap>,
     /// Why it fits, in the story's language.
     pub why: String,
+    /// The part of the story that a satirical line picks on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub angle: Option<String>,
+    /// A headline in the user's archive that it is close to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub close_to: Option<String>,
     /// The word that ties it to the story. A shortlist avoids using one twice.
     #[serde(skip)]
     pub hook: Option<String>,
     /// What its source means in plain words, if known. The screen reads this too.
     #[serde(skip)]
     pub sense: String,
+}
+
+impl Suggestion {
+    /// A line with no source or explanation yet.
+    pub fn new(text: impl Into<String>, style: Style, method: &'static str, score: f32) -> Self {
+        Self {
+            text: text.into(),
+            style,
+            method,
+            score,
+            source: None,
+            swaps: Vec::new(),
+            why: String::new(),
+            angle: None,
+            close_to: None,
+            hook: None,
+            sense: String::new(),
+        }
+    }
+}
+
+/// A passage from elsewhere that the writer was given with a story.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Passage {
+    /// The title of its document, which may be empty.
+    pub title: String,
+    /// The source that offered it.
+    pub source: String,
+    /// Where it was published.
+    pub url: Option<String>,
+    /// Whole sentences, as they were written.
+    pub text: String,
 }
 
 /// The outcome for one story.
@@ -70,6 +113,12 @@ pub struct Report {
     pub error: Option<String>,
     /// The lines, best first.
     pub suggestions: Vec<Suggestion>,
+    /// What was retrieved for satire to draw on, best first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<Passage>,
+    /// The sources of context that failed while others answered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl Report {

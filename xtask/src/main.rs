@@ -9,7 +9,8 @@ mod neural;
 mod packs;
 mod paths;
 mod python;
-mod sheet;
+mod satire;
+mod study;
 mod treebank;
 
 use anyhow::Result;
@@ -49,9 +50,12 @@ enum Task {
         /// What to measure [default: everything]
         checks: Vec<eval::Check>,
     },
-    /// Make a blind rating sheet, or score a filled one
+    /// Print the inputs of a blind study, or keep its ratings for the ranker
     #[command(subcommand)]
-    Sheet(sheet::Task),
+    Study(study::Task),
+    /// Make the satire writer's data and packs, and fit its judge
+    #[command(subcommand)]
+    Satire(satire::Task),
     /// Time a job, and print `{"job": ..., "seconds": ...}` last
     Bench {
         #[arg(value_parser = bench::job_parser())]
@@ -71,7 +75,8 @@ fn main() -> Result<()> {
         Task::Bank => each(&packs::bank::build),
         Task::Fit { stages } => each(&|lang| fit::run(lang, &stages)),
         Task::Eval { checks } => each(&|lang| eval::run(lang, &checks)),
-        Task::Sheet(task) => each(&|lang| sheet::run(lang, &task)),
+        Task::Study(task) => each(&|lang| study::run(lang, &task)),
+        Task::Satire(task) => satire::run(task),
         Task::Bench { job } => bench::run(job),
         Task::Verify => neural::verify(),
     }

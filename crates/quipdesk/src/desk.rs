@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::OnceLock};
 
-use quipdesk_core::{Assignment, Brief, Report, Sensitivity, Story, Writer, shortlist};
+use quipdesk_core::{Assignment, Brief, Report, Sensitivity, Story, Suggestion, Writer, shortlist};
 use quipdesk_lang::{Lang, VectorTable, pack::Pack, vector_file};
 use quipdesk_wordplay::{Bank, Embeddings, Encoder, Expression, Method, Select, Wordplay};
 
@@ -38,6 +38,24 @@ pub struct WordplayOptions {
     pub select: Select,
     /// Bend this one expression instead of searching the bank.
     pub expression: Option<String>,
+}
+
+impl WordplayOptions {
+    /// Options as a user gave them. Refuses those that would silently do nothing.
+    pub fn checked(
+        brief: Brief,
+        method: Method,
+        select: Option<Select>,
+        expression: Option<String>,
+    ) -> Result<Self, Error> {
+        if expression.as_deref().map(Expression::new).transpose()?.is_some() && !method.bends() {
+            return Err(Error::CannotBend(method));
+        }
+        if select.is_some() && !method.adapts() {
+            return Err(Error::NothingToSelect);
+        }
+        Ok(Self { brief, method, select: select.unwrap_or_default(), expression })
+    }
 }
 
 /// Turns stories into headlines. Each language is made ready when its first story arrives.
@@ -91,7 +109,11 @@ impl Desk {
             encoder: self.encoder.as_deref(),
             embeddings: chosen.is_none().then(|| &self.embeddings[lang as usize]),
         };
-        report(&assignment, &writer)
+        let report = cleared(&assignment);
+        if report.withheld.is_some() {
+            return Ok(report);
+        }
+        Ok(Report { suggestions: written(&assignment, &writer)?, ..report })
     }
 
     fn bank(&self, lang: Lang) -> Result<&Bank, Error> {
@@ -114,26 +136,33 @@ impl Desk {
     }
 }
 
-/// The stages that every style shares: judge, write, screen and choose.
-fn report<W: Writer>(assignment: &Assignment, writer: &W) -> Result<Report, Error>
+/// A report that says only whether the story may be joked about.
+pub(crate) fn cleared(assignment: &Assignment) -> Report {
+    let report = Report { lang: Some(assignment.locale.lang), ..Report::new(assignment.story) };
+    match Sensitivity::of(assignment) {
+        Sensitivity::Grim(reason) if !assignment.brief.allow_sensitive => {
+            Report { withheld: Some(reason), ..report }
+        }
+        Sensitivity::Grim(reason) | Sensitivity::Borderline(reason) => {
+            Report { caution: Some(reason), ..report }
+        }
+        Sensitivity::Harmless => report,
+    }
+}
+
+/// The stages that every style shares: write, screen and choose.
+pub(crate) fn written<W: Writer>(
+    assignment: &Assignment,
+    writer: &W,
+) -> Result<Vec<Suggestion>, Error>
 where
     Error: From<W::Error>,
 {
-    let mut report = Report { lang: Some(assignment.locale.lang), ..Report::new(assignment.story) };
-    match Sensitivity::of(assignment) {
-        Sensitivity::Grim(reason) if !assignment.brief.allow_sensitive => {
-            return Ok(Report { withheld: Some(reason), ..report });
-        }
-        Sensitivity::Grim(reason) | Sensitivity::Borderline(reason) => {
-            report.caution = Some(reason)
-        }
-        Sensitivity::Harmless => {}
-    }
-    report.suggestions = shortlist(assignment, writer.write(assignment)?);
+    let lines = shortlist(assignment, writer.write(assignment)?);
     // Staying silent is what a threshold is for.
-    if report.suggestions.is_empty() && assignment.brief.min_score == 0.0 {
+    if lines.is_empty() && assignment.brief.min_score == 0.0 {
         Err(Error::NoLine)
     } else {
-        Ok(report)
+        Ok(lines)
     }
 }

@@ -1,7 +1,7 @@
 //! Everything that can go wrong at the desk.
 
 use quipdesk_lang::{DetectError, Lang, vector_file::VectorFileError};
-use quipdesk_wordplay::FieldError;
+use quipdesk_wordplay::{FieldError, Method};
 
 use crate::expressions::MOST_EXPRESSIONS;
 
@@ -30,6 +30,12 @@ pub enum Error {
     /// The expression to bend is not one.
     #[error(transparent)]
     Expression(#[from] FieldError),
+    /// An expression to bend was given to a method that only finds them.
+    #[error("--method {0} never changes an expression, so it cannot bend --expression")]
+    CannotBend(Method),
+    /// A final choice was given to a method that has none.
+    #[error("--select needs --method substitution, analogy or vecdiff")]
+    NothingToSelect,
     /// The user's expressions are all in another language.
     #[error("the story is in {} and none of the given expressions is", .0.name())]
     NoExpressions(Lang),
@@ -44,6 +50,10 @@ pub enum Error {
     #[cfg(feature = "context")]
     #[error(transparent)]
     Context(#[from] quipdesk_context::Error),
+    /// Satire could not be written.
+    #[cfg(feature = "satire")]
+    #[error(transparent)]
+    Satire(#[from] quipdesk_satire::Error),
     /// The method found nothing that passes the screen and the brief.
     #[error("no line suits this story with this method and these limits")]
     NoLine,

@@ -27,6 +27,8 @@ mod encoder;
 mod error;
 mod expressions;
 mod home;
+#[cfg(feature = "satire")]
+pub mod satire;
 #[cfg(feature = "neural")]
 mod summary;
 #[cfg(feature = "web")]
@@ -36,9 +38,11 @@ pub use desk::{Desk, Setup, WordplayOptions};
 pub use error::Error;
 pub use expressions::{read_expressions, read_expressions_with};
 pub use home::default_home;
-pub use quipdesk_core::{Brief, Report, Story, Style, Suggestion, Swap};
+pub use quipdesk_core::{Brief, Passage, Report, Story, Style, Suggestion, Swap};
 pub use quipdesk_ingest as ingest;
 pub use quipdesk_lang::{Case, Lang, Locale, Region};
+#[cfg(feature = "study")]
+pub use quipdesk_study as study;
 pub use quipdesk_wordplay::{Expression, Method, Select};
 
 #[cfg(feature = "neural")]

@@ -9,7 +9,7 @@ use quipdesk::{
     Desk, Lang, Locale, Story,
     context::{ContextOptions, ContextReport, Index, Ranked, Recipe, Services, Sources},
     ingest::{Source, parse_date},
-    neural::{EntityTagger, SentenceEncoder},
+    neural::{Download, EntityTagger, SentenceEncoder},
 };
 
 use super::{
@@ -108,7 +108,7 @@ pub struct RecipeOptions {
 
 pub fn run(args: Args) -> Result<(), Failure> {
     let lang = args.lang.map(|locale| locale.lang);
-    let likely = lang.or_else(|| quipdesk_lang::detect(args.input.text.as_deref()?).ok());
+    let likely = lang.or_else(|| args.input.likely_lang());
     let batch = Batch::open(args.input)?;
     let columns = COLUMNS.map(String::from).into();
     let printer = Printer::open(&args.output, &batch, args.retrieval.feeds(), columns)?;
@@ -134,14 +134,37 @@ pub fn run(args: Args) -> Result<(), Failure> {
 impl RetrievalOptions {
     /// Gives a desk its sources, and the models that stories in `lang`, or in any language, need.
     pub fn equip(&self, desk: Desk, lang: Option<Lang>) -> Result<Desk, Failure> {
+        self.equip_with(desk, lang, models::announce())
+    }
+
+    /// The same, for a caller that shows downloads in its own way.
+    pub fn equip_with(
+        &self,
+        desk: Desk,
+        lang: Option<Lang>,
+        mut progress: impl FnMut(Download),
+    ) -> Result<Desk, Failure> {
+        let mut open = |model| models::store()?.open(model, &mut progress).map_err(wrong_call);
         let mut desk = desk.with_sources(&self.sources()).map_err(wrong_call)?;
         if !self.no_models && lang.is_none_or(|lang| lang == Lang::En) {
-            desk = desk.with_tagger(&models::open(&self.tagger)?).map_err(wrong_call)?;
+            desk = desk.with_tagger(&open(&self.tagger)?).map_err(wrong_call)?;
         }
         if !self.no_models && desk.retriever().has_sources() {
-            desk = desk.with_ranking_encoder(&models::open(&self.encoder)?).map_err(wrong_call)?;
+            desk = desk.with_ranking_encoder(&open(&self.encoder)?).map_err(wrong_call)?;
         }
         Ok(desk)
+    }
+
+    /// The same, but a desk that is given nowhere to look needs no models.
+    #[cfg(feature = "satire")]
+    pub fn equip_if_asked(&self, desk: Desk, lang: Option<Lang>) -> Result<Desk, Failure> {
+        if self.is_asked() { self.equip(desk, lang) } else { Ok(desk) }
+    }
+
+    /// Whether an option names somewhere to look.
+    #[cfg(feature = "satire")]
+    pub fn is_asked(&self) -> bool {
+        self.index.is_some() || self.online || !self.feed.is_empty()
     }
 
     pub fn feeds(&self) -> Vec<Source> {
@@ -157,7 +180,7 @@ impl RetrievalOptions {
         Ok(format!("{:?}", (index.as_ref().map(Index::fingerprint), feeds, online, models)))
     }
 
-    fn sources(&self) -> Sources {
+    pub fn sources(&self) -> Sources {
         let setting = |option: &Option<String>, variable: &str| {
             option.clone().or_else(|| env::var(variable).ok()).filter(|value| !value.is_empty())
         };

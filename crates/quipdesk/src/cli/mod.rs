@@ -3,21 +3,37 @@
 mod batch;
 #[cfg(feature = "bot")]
 mod bot;
+#[cfg(all(feature = "bot", feature = "satire"))]
+mod bot_satire;
 #[cfg(feature = "context")]
 mod context;
 #[cfg(feature = "context")]
 mod dataset;
+#[cfg(feature = "study")]
+mod eval;
 #[cfg(feature = "context")]
 mod index;
+#[cfg(all(feature = "satire", feature = "web"))]
+mod loader;
 #[cfg(feature = "neural")]
 mod models;
 mod options;
 mod print;
+#[cfg(feature = "satire")]
+mod probe;
 mod report;
+#[cfg(feature = "satire")]
+mod satire;
 #[cfg(feature = "web")]
 mod serve;
 #[cfg(feature = "neural")]
 mod summarize;
+#[cfg(feature = "study")]
+mod survey;
+#[cfg(feature = "study")]
+mod systems;
+#[cfg(feature = "satire")]
+mod train;
 mod wordplay;
 
 use std::{fmt::Display, io::Write, process::ExitCode};
@@ -51,6 +67,9 @@ enum Command {
     /// Find a well-known saying or title for a story, as it is or bent to fit
     #[command(after_help = EXAMPLES)]
     Wordplay(Box<wordplay::Args>),
+    /// Write satirical headlines, after one model download
+    #[cfg(feature = "satire")]
+    Satire(Box<satire::Args>),
     /// Show what a reader needs to know: entities, ranked documents and the synthetic document
     #[cfg(feature = "context")]
     Context(Box<context::Args>),
@@ -60,6 +79,18 @@ enum Command {
     /// Turn satirical articles into pairs of context and headline
     #[cfg(feature = "context")]
     Dataset(Box<dataset::Args>),
+    /// Train a satire writer on your own archive, or one of the paper's models
+    #[cfg(feature = "satire")]
+    Train(Box<train::Args>),
+    /// Change a context a little, and see how its satirical headline moves
+    #[cfg(feature = "satire")]
+    Probe(Box<probe::Args>),
+    /// Measure lines without raters: relevance, novelty, variety and stock phrases
+    #[cfg(feature = "study")]
+    Eval(Box<eval::Args>),
+    /// Have lines rated blind, in a browser or on a sheet, and report the results
+    #[cfg(feature = "study")]
+    Survey(Box<survey::Args>),
     /// Summarise an English article
     #[cfg(feature = "neural")]
     Summarize(Box<summarize::Args>),
@@ -104,12 +135,22 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => wordplay::run(cli.wordplay),
         Some(Command::Wordplay(args)) => wordplay::run(*args),
+        #[cfg(feature = "satire")]
+        Some(Command::Satire(args)) => satire::run(*args),
+        #[cfg(feature = "satire")]
+        Some(Command::Train(args)) => train::run(*args),
+        #[cfg(feature = "satire")]
+        Some(Command::Probe(args)) => probe::run(*args),
         #[cfg(feature = "context")]
         Some(Command::Context(args)) => context::run(*args),
         #[cfg(feature = "context")]
         Some(Command::Index(args)) => index::run(*args),
         #[cfg(feature = "context")]
         Some(Command::Dataset(args)) => dataset::run(*args),
+        #[cfg(feature = "study")]
+        Some(Command::Eval(args)) => eval::run(*args),
+        #[cfg(feature = "study")]
+        Some(Command::Survey(args)) => survey::run(*args),
         #[cfg(feature = "neural")]
         Some(Command::Summarize(args)) => summarize::run(*args),
         #[cfg(feature = "bot")]

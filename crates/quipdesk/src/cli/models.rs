@@ -1,6 +1,9 @@
 //! `quipdesk models`, and the download that any command may need.
 
-use std::io::{Write, stdout};
+use std::{
+    collections::HashMap,
+    io::{Write, stdout},
+};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use quipdesk::{
@@ -33,7 +36,7 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let store = ModelStore::from_env().map_err(wrong_call)?;
+    let store = store()?;
     let rows = match args.action.unwrap_or(Action::List) {
         Action::List => {
             let models = store.list()?;
@@ -61,14 +64,18 @@ pub fn run(args: Args) -> Result<(), Failure> {
 
 /// Opens a model by name or folder, downloading it first if need be.
 pub fn open(model: &str) -> Result<Checkpoint, Failure> {
-    ModelStore::from_env().and_then(|store| store.open(model, announce())).map_err(wrong_call)
+    store()?.open(model, announce()).map_err(wrong_call)
+}
+
+pub fn store() -> Result<ModelStore, Failure> {
+    ModelStore::from_env().map_err(wrong_call)
 }
 
 /// States a download's size, even where no progress bar can be drawn.
-fn announce() -> impl FnMut(Download) {
-    let mut bar = None;
+pub fn announce() -> impl FnMut(Download) {
+    let mut bars = HashMap::new();
     move |Download { model, done, total }| {
-        let bar: &ProgressBar = bar.get_or_insert_with(|| {
+        let bar = bars.entry(model.to_owned()).or_insert_with(|| {
             tell("downloading", format!("{model} ({}); no story is sent", DecimalBytes(total)));
             let style = ProgressStyle::with_template("{bar:30} {decimal_bytes}, {eta} left");
             ProgressBar::new(total).with_style(style.expect("the template is valid"))

@@ -25,6 +25,15 @@ pub struct InputOptions {
     pub column: Option<String>,
 }
 
+impl InputOptions {
+    /// The language of a story that was typed as an argument, which says what models to load.
+    #[cfg(feature = "context")]
+    pub fn likely_lang(&self) -> Option<quipdesk::Lang> {
+        let typed = quipdesk::ingest::story_from_text(self.text.as_deref()?).ok()?;
+        quipdesk_lang::detect(&format!("{} {}", typed.headline, typed.lede())).ok()
+    }
+}
+
 /// Where results go.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

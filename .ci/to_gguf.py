@@ -1,0 +1,56 @@
+"""Converts a SmolLM2 folder to an 8-bit GGUF file: to_gguf.py FOLDER FILE.
+
+llama.cpp's own converter is not in its conda package, and needs PyTorch.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import gguf
+import numpy as np
+import safetensors
+
+folder = Path(sys.argv[1])
+config = json.loads((folder / "config.json").read_text())
+tokenizer = json.loads((folder / "tokenizer.json").read_text())
+heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+
+writer = gguf.GGUFWriter(sys.argv[2], "llama")
+writer.add_block_count(config["num_hidden_layers"])
+writer.add_context_length(config["max_position_embeddings"])
+writer.add_embedding_length(config["hidden_size"])
+writer.add_feed_forward_length(config["intermediate_size"])
+writer.add_head_count(heads["q_proj"])
+writer.add_head_count_kv(heads["k_proj"])
+writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+writer.add_rope_freq_base(config["rope_theta"])
+
+vocabulary = tokenizer["model"]["vocab"]
+tokens = sorted(vocabulary, key=vocabulary.get)
+special = {token["content"] for token in tokenizer["added_tokens"]}
+writer.add_tokenizer_model("gpt2")
+writer.add_tokenizer_pre("smollm")
+writer.add_token_list(tokens)
+writer.add_token_types(
+    [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
+)
+gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
+
+names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+for name, tensor in safetensors.deserialize((folder / "model.safetensors").read_bytes()):
+    assert tensor["dtype"] == "BF16", name
+    bits = np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16
+    weights = bits.view(np.float32).reshape(tensor["shape"])
+    if count := heads.get(name.split(".")[-2]):
+        # llama.cpp rotates neighbouring units, where Transformers pairs the two halves of a head.
+        halves = weights.reshape(count, 2, -1, weights.shape[1])
+        weights = halves.swapaxes(1, 2).reshape(weights.shape)
+    kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
+    renamed = names.get_name(name, try_suffixes=[".weight"])
+    writer.add_tensor(renamed, gguf.quantize(weights, kind), raw_dtype=kind)
+
+writer.write_header_to_file()
+writer.write_kv_data_to_file()
+writer.write_tensors_to_file()
+writer.close()

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Against, Error, Form, Offer};
 
 pub(crate) const MOST_ITEMS: usize = 100_000;
+/// Each has a place for every story, so a column of ids taken for systems would fill the memory.
+pub(crate) const MOST_SYSTEMS: usize = 100;
 
 /// An item's number in its survey, counted from 1. It says nothing of where the item came from.
 pub type ItemId = u32;
@@ -75,6 +77,10 @@ impl Design {
     /// A story that some system has no offer for is one for which it wrote nothing.
     pub fn new(plan: &Plan, offers: &[Offer]) -> Result<Self, Error> {
         let Plan { form, raters, .. } = *plan;
+        let names = offers.iter().map(|offer| &offer.system).unique().collect_vec();
+        if names.len() > MOST_SYSTEMS {
+            return Err(Error::TooManySystems);
+        }
         let (stories, places) = match form.against() {
             Against::Nothing => Default::default(),
             _ => match_stories(offers, plan.by_id)?,
@@ -93,7 +99,7 @@ impl Design {
             lines.iter_mut().for_each(|lines| lines.truncate(top));
             System { name: name.clone(), lines }
         };
-        let systems = offers.iter().map(|offer| &offer.system).unique().map(system).collect();
+        let systems = names.into_iter().map(system).collect();
         let mut design = Self { form, raters, stories, items: BTreeMap::new(), systems };
         design.items = (1..).zip(shuffled(design.distinct_items()?, plan.seed)).collect();
         Ok(design)
@@ -234,6 +240,15 @@ pub(crate) mod tests {
         let design = design(Form::Pairwise, &rows.collect_vec());
         let leads = design.items.values().filter(|item| item.line == "a").count();
         assert!(design.items.len() == 400 && (160..=240).contains(&leads), "{leads}");
+    }
+
+    #[test]
+    fn a_system_for_every_row_is_refused() {
+        let names = (0..=MOST_SYSTEMS).map(|name| name.to_string()).collect_vec();
+        let rows = names.iter().map(|name| (&**name, &**name, &["a"][..])).collect_vec();
+        let design = |rows| Design::new(&Plan::new(Form::Judging), &offers(rows));
+        assert!(matches!(design(&rows[..]), Err(Error::TooManySystems)));
+        assert!(design(&rows[1..]).is_ok());
     }
 
     #[test]

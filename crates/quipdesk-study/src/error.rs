@@ -2,7 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{ItemId, design::MOST_ITEMS, metrics::MOST_CONTEXTS};
+use crate::{
+    ItemId,
+    design::{MOST_ITEMS, MOST_SYSTEMS},
+    metrics::MOST_CONTEXTS,
+};
 
 /// How many of a sheet's bad rows a message lists.
 const SHOWN_ROWS: usize = 10;
@@ -49,6 +53,9 @@ pub enum Error {
     /// There would be more items than anyone could rate.
     #[error("a survey holds {MOST_ITEMS} items at most")]
     TooManyItems,
+    /// There would be more systems than any study compares.
+    #[error("a survey compares {MOST_SYSTEMS} systems at most")]
+    TooManySystems,
     /// Comparing every line with every context would take too long.
     #[error("relevance compares every line with every context, and takes {MOST_CONTEXTS} at most")]
     TooManyContexts,

@@ -9,6 +9,8 @@ use crate::Error;
 /// The lists in quipdesk's own output: that of the writing commands, and that of `context`.
 const LISTS: [&str; 2] = ["suggestions", "documents"];
 const LINE: &str = "line";
+/// The first suggestion in quipdesk's own CSV.
+const FIRST_LINE: &str = "line_1";
 const STORY: [&str; 2] = ["story", "notícia"];
 const HEADLINE: [&str; 4] = ["headline", "title", "manchete", "título"];
 
@@ -45,11 +47,11 @@ struct Listed {
 
 /// Reads an offer from each row, or one for each of the `fields` if a table has a column a system.
 ///
-/// A system is named by its field, else by the row's `system` column, else by `system`, else after
-/// the file. A `rank` column puts the rows in order.
+/// A system is named by its field, else by the row's `system` column, else after the file. A `name`
+/// replaces that, or goes before it if the file holds several. A `rank` column orders the rows.
 pub fn read_offers(
     source: &Source,
-    system: Option<&str>,
+    name: Option<&str>,
     against: Against,
     fields: &[String],
 ) -> Result<Vec<Offer>, Error> {
@@ -59,7 +61,7 @@ pub fn read_offers(
     // One column for the whole file, so that another cannot stand in for a missing line.
     let is_present = |name: &&str| columns.iter().any(|c| c.trim().to_lowercase() == *name);
     let line = against.line_columns().into_iter().find(is_present).unwrap_or(LINE);
-    let default_name = system.map_or_else(|| stem(source), String::from);
+    let default_name = name.map_or_else(|| stem(source), String::from);
 
     let mut offers = Vec::new();
     for record in table {
@@ -103,8 +105,18 @@ pub fn read_offers(
             wanted: wanted.into(),
             found: columns,
         }),
-        None => Ok(offers),
+        None => Ok(named(offers, name)),
     }
+}
+
+/// Two files with the same columns must not pass for one system.
+fn named(mut offers: Vec<Offer>, name: Option<&str>) -> Vec<Offer> {
+    let Some(name) = name else { return offers };
+    let is_one = offers.iter().map(|offer| &offer.system).all_equal();
+    for Offer { system, .. } in offers.iter_mut().filter(|offer| offer.system != name) {
+        *system = if is_one { name.into() } else { format!("{name}/{system}") };
+    }
+    offers
 }
 
 impl Against {
@@ -120,7 +132,7 @@ impl Against {
     /// The same for the line's. Where there is no story, a headline is the line.
     fn line_columns(self) -> Vec<&'static str> {
         let headline = if self == Self::Nothing { &HEADLINE[..] } else { &[] };
-        [&[LINE, "linha", "output"], headline, &["text"]].concat()
+        [&[LINE, FIRST_LINE, "linha", "output"], headline, &["text"]].concat()
     }
 }
 
@@ -210,6 +222,16 @@ mod tests {
     }
 
     #[test]
+    fn a_given_name_keeps_files_with_the_same_columns_apart() {
+        let table = Source::memory("t.csv", "story,system,line,joke,gag\nFees,ours,A,B,C");
+        for (fields, expected) in [("", "new"), ("joke", "new"), ("joke gag", "new/joke new/gag")] {
+            let fields = fields.split_whitespace().map(String::from).collect_vec();
+            let offers = read_offers(&table, Some("new"), Against::Story, &fields).unwrap();
+            assert_eq!(offers.iter().map(|offer| &offer.system).join(" "), expected);
+        }
+    }
+
+    #[test]
     fn lines_that_stand_alone_may_be_a_plain_list() {
         assert_eq!(
             read("l.txt", "One\nTwo, too", Against::Nothing, &[]),
@@ -218,6 +240,13 @@ mod tests {
         assert_eq!(read("l.csv", "id,headline\n1,One\n2,", Against::Nothing, &[]), ["l||One"]);
         let both = "headline,line\nFees,One\nRain,";
         assert_eq!(read("l.csv", both, Against::Nothing, &[]), ["l||One", "l||"]);
+    }
+
+    #[test]
+    fn our_own_csv_gives_its_first_line_and_keeps_the_users_context() {
+        let table = "headline,context,line_1,line_2\nTheirs,Fees,One,Two\nOther,Rain,,";
+        assert_eq!(read("e.csv", table, Against::Nothing, &[]), ["e||One", "e||"]);
+        assert_eq!(read("e.csv", table, Against::Context, &[]), ["e|Fees|One", "e|Rain|"]);
     }
 
     #[test]

@@ -46,7 +46,7 @@ pub fn satire(
         satire::{
             Error::{Chat, NeedsEndpoint},
             SatireOptions,
-            chat::ChatError::Declined,
+            chat::ChatError::{Declined, NoHeadlines},
         },
     };
     |story, brief| {
@@ -54,9 +54,12 @@ pub fn satire(
         let brief = Brief { count: Brief::default().count, ..brief.clone() };
         match desk.satire(satirist, story, &SatireOptions { brief, ..SatireOptions::default() }) {
             Ok(report) => Ok(report),
-            Err(error @ (Language(_) | NoLine | Satire(NeedsEndpoint(_) | Chat(Declined)))) => {
-                Ok(failed(story, &error))
-            }
+            // Most models decline in prose, and would do so again at every pass.
+            Err(
+                error @ (Language(_)
+                | NoLine
+                | Satire(NeedsEndpoint(_) | Chat(Declined | NoHeadlines(_)))),
+            ) => Ok(failed(story, &error)),
             Err(error) => Err(Outage(error.to_string())),
         }
     }

@@ -54,6 +54,14 @@ pub enum Error {
     #[cfg(feature = "satire")]
     #[error(transparent)]
     Satire(#[from] quipdesk_satire::Error),
+    /// Satire is steered by more than a prompt has room for.
+    #[cfg(feature = "satire")]
+    #[error("the {0} should be {1} at most")]
+    OverLimit(&'static str, usize),
+    /// No line of satire could use this as its angle.
+    #[cfg(feature = "satire")]
+    #[error("about takes words, not {0:?}")]
+    WordlessAngle(String),
     /// The method found nothing that passes the screen and the brief.
     #[error("no line suits this story with this method and these limits")]
     NoLine,

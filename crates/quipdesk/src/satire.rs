@@ -22,6 +22,11 @@ use crate::{
     desk::{cleared, written},
 };
 
+/// Each word to play on is a prompt of its own.
+const MOST_ANGLES: usize = 20;
+/// Of an angle or an opening, in characters.
+const LONGEST_STEER: usize = 100;
+
 /// What satire to write for one story.
 #[derive(Clone, Debug, Default)]
 pub struct SatireOptions {
@@ -29,6 +34,24 @@ pub struct SatireOptions {
     pub brief: Brief,
     /// The words that every line opens with. May be empty.
     pub start: String,
+}
+
+impl SatireOptions {
+    /// Refuses a `start` or an `about` that would only keep a model busy.
+    pub fn check(&self) -> Result<(), crate::Error> {
+        let (about, length) = (&self.brief.about, |text: &String| text.chars().count());
+        let longest_angle = about.iter().map(length).max().unwrap_or_default();
+        let amounts = [
+            ("length of start", length(&self.start), LONGEST_STEER),
+            ("length of a word in about", longest_angle, LONGEST_STEER),
+            ("number of words in about", about.len(), MOST_ANGLES),
+        ];
+        if let Some((what, _, most)) = amounts.into_iter().find(|(_, amount, most)| amount > most) {
+            return Err(crate::Error::OverLimit(what, most));
+        }
+        let wordless = about.iter().find(|angle| !angle.contains(char::is_alphanumeric));
+        wordless.map_or(Ok(()), |angle| Err(crate::Error::WordlessAngle(angle.clone())))
+    }
 }
 
 impl Desk {
@@ -40,6 +63,7 @@ impl Desk {
         story: &Story,
         options: &SatireOptions,
     ) -> Result<Report, crate::Error> {
+        options.check()?;
         let assignment = Assignment::new(story, &options.brief)?;
         satirist.check(assignment.locale.lang)?;
         let mut report = cleared(&assignment);

@@ -130,6 +130,7 @@ fn a_bad_row_is_placed_and_the_others_are_summed() {
     let mut table = csv::Reader::from_reader(output.as_bytes());
     let column =
         table.headers().unwrap().iter().position(|it| it == "alternative_variants").unwrap();
+    assert!(output.contains(",satire,"), "{output}");
     let counts: Vec<_> = table.records().map(|row| row.unwrap()[column].to_owned()).collect();
     assert_eq!(counts, ["1", "", "1"]);
 }

@@ -100,6 +100,7 @@ fn a_base_of_the_wrong_kind_or_a_bad_row_is_refused_before_training() {
     let folder = Folder::new();
     let output = folder.train("e-context", "gpt2", "out", "1");
     assert!(message(&output).contains("needs a T5 or BART model"), "{}", message(&output));
+    assert_eq!(output.status.code(), Some(2));
     fs::write(folder.0.path().join("pairs.csv"), format!("{PAIRS}Man waits,\n")).unwrap();
     let output = folder.train("e-context", "t5", "out", "1");
     assert!(message(&output).contains("pairs.csv, line 5"), "{}", message(&output));
@@ -134,9 +135,31 @@ fn a_model_of_format_version_one_still_opens() {
 
 #[test]
 fn portuguese_without_an_endpoint_says_so() {
-    let output = Folder::new().run(&["satire", "Governo adia outra vez o novo aeroporto"]);
+    let output =
+        Folder::new().run(&["satire", "-f", "jsonl", "Governo adia outra vez o novo aeroporto"]);
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(report["error"].as_str().unwrap().contains("--endpoint"), "{report}");
     assert!(message(&output).contains("Portuguese needs a chat server"), "{}", message(&output));
     assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn hopeless_steering_is_refused_before_a_model_is_opened() {
+    let (long, many) = ("é".repeat(101), ["moon"; 21].join(","));
+    for (option, value, cause) in [
+        ("--start", &*long, "length of start should be 100 at most"),
+        ("--about", &long, "length of a word in about"),
+        ("--about", &many, "number of words in about should be 20 at most"),
+        ("--about", "moon,", "about takes words"),
+    ] {
+        let output = Folder::new().run(&["satire", NASA, "--model", "pairs.csv", option, value]);
+        assert!(message(&output).contains(cause), "{}", message(&output));
+        assert_eq!(output.status.code(), Some(2));
+    }
+    let options = SatireOptions { start: long, ..SatireOptions::default() };
+    let satirist = Satirist::new(Scripted(&[]), None);
+    let outcome = Desk::default().satire(&satirist, &Story::new(NASA), &options);
+    assert!(matches!(outcome, Err(quipdesk::Error::OverLimit(..))), "{outcome:?}");
 }
 
 struct Scripted(&'static [&'static str]);

@@ -1,11 +1,16 @@
 //! Streams stories through a job and prints the results in input order.
 
-use std::io::{IsTerminal, stdin, stdout};
+use std::{
+    collections::HashSet,
+    io::{IsTerminal, stdin, stdout},
+    path::Path,
+};
 
+use anyhow::anyhow;
 use indicatif::{ProgressBar, ProgressStyle};
 use quipdesk::{
     Story,
-    ingest::{self, Progress, ReadOptions, Row, Source},
+    ingest::{self, Cause, Progress, ReadOptions, Row, Source},
 };
 use rayon::prelude::*;
 
@@ -35,7 +40,7 @@ impl Batch {
         if let Some(input) = &options.input {
             let source = Source::parse(input);
             let reading = ReadOptions { column: options.column, ..ReadOptions::default() };
-            let stories = ingest::read_stories(&source, &reading).map_err(wrong_call)?;
+            let stories = ingest::read_stories(&source, &reading).map_err(unreadable)?;
             let (columns, delimiter, progress) =
                 (stories.columns().to_vec(), stories.delimiter(), Some(stories.progress()));
             return Ok(Self {
@@ -48,8 +53,12 @@ impl Batch {
         }
         let story = match options.text.as_deref() {
             None if stdin().is_terminal() => {
-                return Err(wrong_call(anyhow::anyhow!(
-                    "give a story or --input; see quipdesk --help"
+                return Err(wrong_call(anyhow!("give a story or --input; see quipdesk --help")));
+            }
+            // Without an extension it may be a one-word story that a file happens to be named after.
+            Some(name) if Path::new(name).extension().is_some() && Path::new(name).is_file() => {
+                return Err(wrong_call(anyhow!(
+                    "{name} is a file; read many stories with --input, or one from standard input"
                 )));
             }
             None | Some("-") => ingest::read_pasted(&Source::Stdin),
@@ -78,15 +87,13 @@ impl Batch {
         self.stream(printer, chunk, |rows| rows.par_iter().map(|row| attempt(row, &job)).collect())
     }
 
-    /// Runs a job in which each story's lines depend on those before.
+    /// Runs a job that is slow, or in which each story's lines depend on those before.
     pub fn run_in_turn<T: Outcome>(
         self,
         printer: Printer,
         mut job: impl FnMut(&Story) -> Result<T, quipdesk::Error>,
     ) -> Result<(), Failure> {
-        self.stream(printer, ROWS_PER_THREAD, |rows| {
-            rows.iter().map(|row| attempt(row, &mut job)).collect()
-        })
+        self.stream(printer, 1, |rows| rows.iter().map(|row| attempt(row, &mut job)).collect())
     }
 
     fn stream<T: Outcome>(
@@ -96,7 +103,7 @@ impl Batch {
         mut work: impl FnMut(&[Row]) -> Vec<Result<T, String>>,
     ) -> Result<(), Failure> {
         let bar = self.progress_bar(&printer);
-        let (mut done, mut failed) = (0, 0);
+        let (mut done, mut failed, mut told) = (0, 0, HashSet::new());
         loop {
             let rows: Vec<Row> = self.rows.by_ref().take(chunk).collect();
             if rows.is_empty() {
@@ -104,6 +111,11 @@ impl Batch {
             }
             for (row, outcome) in rows.iter().zip(work(&rows)) {
                 row.warning.iter().for_each(|warning| bar.suspend(|| tell("warning", warning)));
+                for warning in outcome.iter().flat_map(T::warnings) {
+                    if told.insert(warning.clone()) {
+                        bar.suspend(|| tell("warning", warning));
+                    }
+                }
                 if let Err(error) = &outcome {
                     // The reader's own errors already say where they are.
                     let place = self
@@ -120,6 +132,7 @@ impl Batch {
                     outcome,
                 )?;
             }
+            printer.flush()?;
             done += rows.len();
             bar.set_message(format!("{done} stories"));
             self.progress.iter().for_each(|progress| bar.set_position(progress.bytes_read()));
@@ -146,6 +159,14 @@ impl Batch {
             Some(Some(total)) => (ProgressBar::new(total), "{bar:30} {msg}, {eta} left"),
         };
         bar.with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+    }
+}
+
+/// The refusal of a file of stories, by a command that has `--column`.
+pub fn unreadable(error: ingest::Error) -> Failure {
+    match error.cause {
+        Cause::NoColumn { .. } => wrong_call(anyhow!("{error}; choose one with --column")),
+        _ => wrong_call(error),
     }
 }
 

@@ -1,9 +1,7 @@
 //! `quipdesk bot`: running the bot, and reviewing what it chose.
 
 use std::{
-    env,
-    fmt::Display,
-    io::{self, Write, stdout},
+    env, io,
     path::{Path, PathBuf},
 };
 
@@ -11,10 +9,9 @@ use anyhow::anyhow;
 use quipdesk::{
     Brief, Desk, Report, Story, Style,
     bot::{self, Bot, Config, Error, Event, Outage, Outbox, Post, PostId, State},
-    ingest::printable,
 };
 
-use super::{Failure, tell, wrong_call};
+use super::{Failure, say, tell, wrong_call};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -191,10 +188,6 @@ fn show(post: &Post) -> io::Result<()> {
     }
     let mut deliveries = post.deliveries.iter().filter(|_| *state != State::Waiting);
     deliveries.try_for_each(|to| say(format_args!("    {}: {}", to.account, to.progress)))
-}
-
-fn say(text: impl Display) -> io::Result<()> {
-    writeln!(stdout(), "{}", printable(&text.to_string()))
 }
 
 fn failure(error: Error) -> Failure {

@@ -10,7 +10,7 @@ use quipdesk::{
     },
 };
 
-use super::{Failure, context::RetrievalOptions, satire::SatiristOptions, wrong_call};
+use super::{Failure, retrieval::RetrievalOptions, satire::SatiristOptions, wrong_call};
 
 #[derive(clap::Args)]
 pub struct WriterOptions {

@@ -15,8 +15,8 @@ use quipdesk::{
 use rayon::prelude::*;
 
 use super::{
-    Failure,
-    context::{RecipeOptions, RetrievalOptions},
+    Failure, batch,
+    retrieval::{RecipeOptions, RetrievalOptions},
     tell, wrong_call,
 };
 
@@ -108,7 +108,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
 fn read(source: &Source, args: &Args) -> Result<(Vec<Story>, usize), Failure> {
     let reading = ReadOptions { column: args.column.clone(), ..ReadOptions::default() };
     let (mut articles, mut unreadable, mut skipped) = (Vec::new(), 0, 0);
-    for row in ingest::read_documents(source, &reading).map_err(wrong_call)? {
+    for row in ingest::read_documents(source, &reading).map_err(batch::unreadable)? {
         row.warning.iter().for_each(|warning| tell("warning", warning));
         match row.story {
             Ok(story) if story.headline.is_empty() || story.body.is_empty() => skipped += 1,

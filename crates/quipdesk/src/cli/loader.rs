@@ -7,7 +7,7 @@ use quipdesk::{
     web::{LoadError, Loader},
 };
 
-use super::{Failure, context::RetrievalOptions, satire::SatiristOptions, tell, wrong_call};
+use super::{Failure, retrieval::RetrievalOptions, satire::SatiristOptions, tell, wrong_call};
 
 #[derive(clap::Args)]
 pub struct ModelOptions {

@@ -22,6 +22,8 @@ mod print;
 #[cfg(feature = "satire")]
 mod probe;
 mod report;
+#[cfg(feature = "context")]
+mod retrieval;
 #[cfg(feature = "satire")]
 mod satire;
 #[cfg(feature = "web")]
@@ -38,7 +40,10 @@ mod wordplay;
 
 use std::{fmt::Display, io::Write, process::ExitCode};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{
+    CommandFactory, Parser, Subcommand,
+    error::{ContextKind, ErrorKind},
+};
 use clap_complete::Shell;
 use quipdesk::ingest::{is_closed_pipe, printable};
 
@@ -131,7 +136,7 @@ fn wrong_call(error: impl Into<anyhow::Error>) -> Failure {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| clarified(error).exit());
     let outcome = match cli.command {
         None => wordplay::run(cli.wordplay),
         Some(Command::Wordplay(args)) => wordplay::run(*args),
@@ -172,10 +177,27 @@ pub fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
+/// Clap calls any stray word a subcommand, which misleads someone who only left out the quotes.
+fn clarified(error: clap::Error) -> clap::Error {
+    match (error.kind(), error.get(ContextKind::InvalidSubcommand)) {
+        (ErrorKind::ArgumentConflict, Some(word)) => Cli::command().error(
+            ErrorKind::UnknownArgument,
+            format!("unexpected '{word}'; a story goes in quotes, and a command comes first"),
+        ),
+        _ => error,
+    }
+}
+
 fn completions(shell: Shell) -> Result<(), Failure> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "quipdesk", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
+}
+
+/// Writes a line of results to standard output.
+#[cfg(any(feature = "bot", feature = "neural", feature = "study"))]
+fn say(text: impl Display) -> std::io::Result<()> {
+    writeln!(std::io::stdout(), "{}", printable(&text.to_string()))
 }
 
 /// Writes a message to standard error. If that is closed there is nobody left to tell.

@@ -1,17 +1,11 @@
 //! `quipdesk models`, and the download that any command may need.
 
-use std::{
-    collections::HashMap,
-    io::{Write, stdout},
-};
+use std::collections::HashMap;
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
-use quipdesk::{
-    ingest::printable,
-    neural::{Checkpoint, Download, ModelStore},
-};
+use quipdesk::neural::{Checkpoint, Download, ModelStore};
 
-use super::{Failure, tell, wrong_call};
+use super::{Failure, say, tell, wrong_call};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,7 +53,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             vec![format!("freed {}", DecimalBytes(store.remove(&model).map_err(wrong_call)?))]
         }
     };
-    Ok(rows.iter().try_for_each(|row| writeln!(stdout(), "{}", printable(row)))?)
+    Ok(rows.iter().try_for_each(say)?)
 }
 
 /// Opens a model by name or folder, downloading it first if need be.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 use quipdesk::{
     Story,
     ingest::{CsvWriter, Output, Source, printable},
@@ -20,6 +20,10 @@ use super::{
     wrong_call,
 };
 
+pub const STRONG: Style = Style::new().bold();
+pub const MARK: Style = AnsiColor::Cyan.on_default();
+pub const NOTE: Style = Style::new().dimmed();
+
 /// What a command makes of one story. Its serialised form is its line of JSON.
 pub trait Outcome: Serialize + Send {
     /// The outcome of a story that failed.
@@ -30,6 +34,11 @@ pub trait Outcome: Serialize + Send {
 
     /// A cell for each of the command's CSV columns. Any missing at the end are left empty.
     fn cells(&self) -> Vec<String>;
+
+    /// What went wrong without failing the story. A batch tells each of these once.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Makes text safe for a terminal, and colours it if it is going to one.
@@ -132,6 +141,14 @@ impl Printer {
                     .collect();
                 writer.write_row(theirs, &ours)
             }
+        }
+    }
+
+    /// Shows what has been printed so far, since the next story may take seconds.
+    pub fn flush(&mut self) -> io::Result<()> {
+        match &mut self.layout {
+            Layout::Text { output, .. } | Layout::Jsonl(output) => output.flush(),
+            Layout::Csv { .. } => Ok(()),
         }
     }
 

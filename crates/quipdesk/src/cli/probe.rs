@@ -1,9 +1,8 @@
 //! `quipdesk probe`.
 
-use anstyle::{AnsiColor, Style};
 use clap::value_parser;
 use quipdesk::{
-    Brief, Desk, Error, Report, Story, Swap,
+    Brief, Desk, Error, Report, Story, Style, Swap,
     satire::{
         SatireOptions,
         probe::{Change, Distance, Plan, Probe, Summary, Tally, Variant},
@@ -16,14 +15,11 @@ use super::{
     Failure,
     batch::Batch,
     options::{BriefOptions, InputOptions, OutputOptions, one_of},
-    print::{Outcome, Palette, Printer},
+    print::{MARK, NOTE, Outcome, Palette, Printer, STRONG},
     satire::SatiristOptions,
     tell,
 };
 
-const LINE: Style = Style::new().bold();
-const CHANGE: Style = AnsiColor::Cyan.on_default();
-const NOTE: Style = Style::new().dimmed();
 const NO_LINE: &str = "(no line passed)";
 
 #[derive(clap::Args)]
@@ -82,7 +78,7 @@ fn columns() -> Vec<String> {
     let by_kind = Change::VARIANTS.iter().flat_map(|change| {
         ["variants", "moved", "words", "meaning"].map(|name| format!("{change}_{name}"))
     });
-    let own = ["lang", "withheld", "error", "line", "variants"].map(String::from);
+    let own = ["lang", "withheld", "error", "line", "style", "variants"].map(String::from);
     own.into_iter().chain(by_kind).collect()
 }
 
@@ -96,7 +92,7 @@ impl Outcome for Probe {
             return Report { withheld: self.withheld.clone(), ..Report::default() }.text(palette);
         }
         let entry = |change: &str, line: &str, note: &str| {
-            let [change, line] = [palette.paint(CHANGE, change), palette.paint(LINE, line)];
+            let [change, line] = [palette.paint(MARK, change), palette.paint(STRONG, line)];
             format!("{change}\n    {line}  {}", palette.paint(NOTE, note))
         };
         let mut rows =
@@ -123,6 +119,7 @@ impl Outcome for Probe {
             self.withheld.clone(),
             self.error.clone(),
             self.line.clone(),
+            Some(Style::Satire.to_string()),
             Some(variants.collect::<Vec<_>>().join("\n")),
         ];
         let by_kind = Change::VARIANTS.iter().flat_map(|change| {

@@ -3,11 +3,8 @@
 use anstyle::{AnsiColor, Style};
 use quipdesk::{Passage, Report, Story, Style::Satire, Suggestion};
 
-use super::print::{Outcome, Palette};
+use super::print::{MARK, NOTE, Outcome, Palette, STRONG};
 
-const LINE: Style = Style::new().bold();
-const CHANGE: Style = AnsiColor::Cyan.on_default();
-const NOTE: Style = Style::new().dimmed();
 const WARNING: Style = AnsiColor::Yellow.on_default();
 
 /// A longer list of satire is grouped by angle.
@@ -69,6 +66,10 @@ impl Outcome for Report {
         let cells = verdict.into_iter().chain(is_satire(self).then_some(Some(origins)));
         cells.chain(lines).map(Option::unwrap_or_default).collect()
     }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
 }
 
 fn is_satire(report: &Report) -> bool {
@@ -86,14 +87,14 @@ fn line_cells(line: &Suggestion) -> Vec<Option<String>> {
 
 fn wordplay(palette: Palette, rank: usize, line: &Suggestion) -> String {
     let rating = palette.paint(NOTE, &format!("({}, {:.2})", line.method, line.score));
-    let mut text = format!("{rank:>2}. {}  {rating}", palette.paint(LINE, &line.text));
+    let mut text = format!("{rank:>2}. {}  {rating}", palette.paint(STRONG, &line.text));
     if let Some(source) = line.source.as_ref().filter(|_| !line.swaps.is_empty()) {
         let swaps: Vec<String> =
             line.swaps.iter().map(|swap| format!("{} → {}", swap.from, swap.to)).collect();
         text += &format!(
             "\n    {} {}",
             palette.paint(Style::new(), source),
-            palette.paint(CHANGE, &format!("[{}]", swaps.join(", ")))
+            palette.paint(MARK, &format!("[{}]", swaps.join(", ")))
         );
     }
     format!("{text}\n    {}", palette.paint(NOTE, &line.why))
@@ -110,10 +111,10 @@ fn satire(palette: Palette, ranked: Vec<(usize, &Suggestion)>) -> Vec<String> {
         let flag = line.close_to.as_ref().map(|headline| {
             format!("\n    {}", palette.paint(WARNING, &format!("Close to “{headline}”")))
         });
-        let text = palette.paint(LINE, &line.text);
+        let text = palette.paint(STRONG, &line.text);
         format!("{rank:>2}. {text}  {rating}{}", flag.unwrap_or_default())
     };
-    let mut rows = vec![palette.paint(CHANGE, "Satire, not news.")];
+    let mut rows = vec![palette.paint(MARK, "Satire, not news.")];
     if !is_grouped {
         rows.extend(ranked.iter().map(row));
         return rows;
@@ -121,14 +122,14 @@ fn satire(palette: Palette, ranked: Vec<(usize, &Suggestion)>) -> Vec<String> {
     let mut left = ranked;
     while let Some(&(_, Suggestion { angle, .. })) = left.first() {
         let heading = angle.as_ref().map_or("Other angles".into(), |angle| format!("On {angle}"));
-        rows.push(palette.paint(CHANGE, &heading));
+        rows.push(palette.paint(MARK, &heading));
         rows.extend(left.extract_if(.., |(_, line)| line.angle == *angle).map(|line| row(&line)));
     }
     rows
 }
 
 fn context(palette: Palette, passages: &[Passage]) -> impl Iterator<Item = String> {
-    let heading = (!passages.is_empty()).then(|| palette.paint(CHANGE, "Context"));
+    let heading = (!passages.is_empty()).then(|| palette.paint(MARK, "Context"));
     heading.into_iter().chain(passages.iter().map(move |passage| {
         let text = palette.paint(Style::new(), &passage.text);
         format!("    {text}\n    {}", palette.paint(NOTE, &format!("— {}", origin(passage))))

@@ -4,7 +4,7 @@ use std::{env, time::Duration};
 
 use anyhow::anyhow;
 use quipdesk::{
-    Brief, Desk, Lang, Style,
+    Brief, Desk, Lang, Report, Style,
     ingest::Source,
     neural::Download,
     satire::{
@@ -16,11 +16,12 @@ use quipdesk::{
 use super::{
     Failure,
     batch::Batch,
-    context::RetrievalOptions,
     models,
     options::{BriefOptions, InputOptions, OutputOptions},
     print::Printer,
-    report, tell, wrong_call,
+    report,
+    retrieval::RetrievalOptions,
+    wrong_call,
 };
 
 #[derive(clap::Args)]
@@ -70,6 +71,7 @@ pub struct SatiristOptions {
 pub fn run(args: Args) -> Result<(), Failure> {
     let options =
         SatireOptions { brief: Brief::from(args.brief), start: args.start.unwrap_or_default() };
+    options.check().map_err(wrong_call)?;
     let lang = options.brief.locale.map(|locale| locale.lang);
     let likely = lang.or_else(|| args.input.likely_lang());
     let batch = Batch::open(args.input)?;
@@ -80,19 +82,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         inputs,
         report::columns(Style::Satire, options.brief.count),
     )?;
+    // No download could help, but each story still gets its row.
+    if let Some(lang) = likely.filter(|&lang| !args.satirist.writes(lang)) {
+        return batch.run_in_turn::<Report>(printer, |_| Err(Error::NeedsEndpoint(lang).into()));
+    }
     let satirist = args.satirist.load(likely)?;
     let desk = args.retrieval.equip_if_asked(Desk::default(), likely)?;
-    let mut told = Vec::new();
-    batch.run_in_turn(printer, |story| {
-        let report = desk.satire(&satirist, story, &options)?;
-        for warning in &report.warnings {
-            if !told.contains(warning) {
-                tell("warning", warning);
-                told.push(warning.clone());
-            }
-        }
-        Ok(report)
-    })
+    batch.run_in_turn(printer, |story| desk.satire(&satirist, story, &options))
 }
 
 impl SatiristOptions {

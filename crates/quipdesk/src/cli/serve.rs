@@ -40,18 +40,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
+    let usual = Settings::local(args.port, &default_home().map_err(wrong_call)?);
     let settings = Settings {
         address: (args.host, args.port).into(),
         token: env::var(TOKEN_VARIABLE).ok().filter(|token| !token.is_empty()),
         names: args.name,
         private_hosts: args.allow_fetch,
-        folder: default_home().map_err(wrong_call)?.join("desk"),
-        #[cfg(feature = "study")]
-        survey_folder: default_home().map_err(wrong_call)?.join("surveys"),
         #[cfg(feature = "bot")]
-        bot_folder: args.bot_state.map_or_else(quipdesk::bot::default_folder, Ok)?,
+        bot_folder: args.bot_state.unwrap_or(usual.bot_folder),
         #[cfg(feature = "satire")]
         loader: std::sync::Arc::new(args.models.checked()?),
+        ..usual
     };
     let server = Server::bind(settings).map_err(|error| match error {
         Error::NoToken | Error::WeakToken => {

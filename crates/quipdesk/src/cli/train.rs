@@ -6,7 +6,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use quipdesk::{
     ingest::Source,
     satire::{
-        House, Recipe,
+        Error, House, Recipe,
         train::{Card, Data, Event, PLOT, Plan, Record, train},
     },
 };
@@ -61,7 +61,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let style = ProgressStyle::with_template("{prefix} {bar:20} {pos}/{len}, {eta} left  {msg}");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-    let history = train(&base, data, plan, |event| show(&bar, event))?;
+    let history =
+        train(&base, data, plan, |event| show(&bar, event)).map_err(|error| match error {
+            Error::WrongBase { .. } => wrong_call(error),
+            _ => error.into(),
+        })?;
     bar.finish_and_clear();
     let (folder, plot) = (args.out.display(), args.out.join(PLOT));
     tell("trained", format!("{} steps, {}", history.len(), losses(&history)));

@@ -4,7 +4,7 @@ use std::{net::TcpListener, thread};
 
 use quipdesk::{
     Desk, Lang, bot,
-    satire::{self, Draft, Drafter, Pitch, Satirist},
+    satire::{self, Draft, Drafter, Pitch, Satirist, chat::ChatError},
 };
 
 use crate::{
@@ -94,6 +94,24 @@ fn a_story_waits_while_the_writer_is_out_of_order() {
     world.assert_posted(&[]);
     pass(&world, ENGLISH);
     world.assert_posted(&["fees"]);
+}
+
+#[test]
+fn a_story_that_a_model_refuses_in_prose_is_not_sent_again() {
+    struct Refusing;
+    impl Drafter for Refusing {
+        fn method(&self) -> &'static str {
+            "chat"
+        }
+
+        fn draft(&self, _: &Pitch) -> satire::Result<Vec<Draft>> {
+            Err(ChatError::NoHeadlines("I would rather not.".into()).into())
+        }
+    }
+    let world = World::new(UNREVIEWED);
+    world.publish(HEADLINE, "fees");
+    let refused = || world.pass_with(bot::satire(&Desk::default(), &Satirist::new(Refusing, None)));
+    assert_eq!([refused(), refused()].map(|said| said.contains("rather not")), [true, false]);
 }
 
 #[test]

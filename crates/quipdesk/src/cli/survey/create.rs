@@ -1,19 +1,14 @@
 //! `quipdesk survey create`.
 
-use std::{
-    collections::HashSet,
-    io::{Write, stdout},
-};
+use std::collections::HashSet;
 
 use clap::value_parser;
-use quipdesk::{
-    ingest::printable,
-    study::{Design, Form, Offer, Plan, Store},
-};
+use quipdesk::study::{Design, Form, Offer, Plan, Store};
 
 use crate::cli::{
     Failure,
     options::one_of,
+    say,
     systems::{self, Named},
     tell, wrong_call,
 };
@@ -60,12 +55,12 @@ pub fn run(args: Args, store: &Store) -> Result<(), Failure> {
     store.create(&args.survey, &design).map_err(wrong_call)?;
 
     let (survey, items, raters) = (&args.survey, design.items.len(), design.raters);
-    let mut summary = format!("{survey}: {items} items, raters for each: {raters}\n");
+    let mut summary = format!("{survey}: {items} items, raters for each: {raters}");
     for system in &design.systems {
         let (name, stories) = (&system.name, system.lines.len());
         let lines: usize = system.lines.iter().map(Vec::len).sum();
         let answered = system.lines.iter().filter(|lines| !lines.is_empty()).count();
-        summary += &format!("  {name}: {lines} lines, for {answered} of {stories} stories\n");
+        summary += &format!("\n  {name}: {lines} lines, for {answered} of {stories} stories");
 
         let own: Vec<&Offer> = offers.iter().filter(|offer| offer.system == *name).collect();
         let offered: usize = own.iter().map(|offer| offer.lines.len()).sum();
@@ -81,5 +76,5 @@ pub fn run(args: Args, store: &Store) -> Result<(), Failure> {
             tell("warning", format!("{name} fails the stories that it has no row for; {advice}"));
         }
     }
-    Ok(write!(stdout(), "{}", printable(&summary))?)
+    Ok(say(summary)?)
 }

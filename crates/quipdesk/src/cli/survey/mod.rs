@@ -2,21 +2,19 @@
 
 mod create;
 
-use std::{
-    io::{Write, stdout},
-    path::PathBuf,
-};
+use std::{io::Write, path::PathBuf};
 
 use anyhow::anyhow;
 use quipdesk::{
     Lang, default_home,
-    ingest::{Output, printable},
+    ingest::Output,
     study::{Error, Form, Link, Report, Store, sheet},
 };
 
 use super::{
     Failure,
     options::{OutputOptions, one_of},
+    say,
     systems::{self, Named},
     tell, wrong_call,
 };
@@ -127,12 +125,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
 }
 
-fn say(text: impl AsRef<str>) -> Result<(), Failure> {
-    Ok(writeln!(stdout(), "{}", printable(text.as_ref()))?)
-}
-
 fn progress(survey: &str, store: &Store) -> Result<(), Failure> {
-    say(format!("{survey}  {}", store.design(survey)?.progress(&store.ratings(survey)?)))
+    Ok(say(format!("{survey}  {}", store.design(survey)?.progress(&store.ratings(survey)?)))?)
 }
 
 fn list(store: &Store) -> Result<(), Failure> {
@@ -146,7 +140,7 @@ fn list(store: &Store) -> Result<(), Failure> {
 fn forms(only: Option<Form>, lang: Lang) -> Result<(), Failure> {
     let all = <Form as strum::VariantArray>::VARIANTS;
     for form in only.as_ref().map_or(all, std::slice::from_ref) {
-        say(form.to_string())?;
+        say(form)?;
         for question in form.questions() {
             let wording = [&question.ask].into_iter().chain(&question.hint);
             let wording: Vec<_> = wording.map(|words| words.text(lang)).collect();
@@ -167,9 +161,10 @@ fn links(Links { survey, raters, url, renew }: Links, store: &mut Store) -> Resu
         tell("note", "nobody has a link yet; give the raters' names after the survey's");
     }
     // A browser sends a fragment to no server, so the key stays out of logs.
-    links.iter().try_for_each(|Link { rater, key, done }| {
-        say(format!("{rater}\t{}/rate#{key}\t{done} rated", url.trim_end_matches('/')))
-    })
+    for Link { rater, key, done } in links {
+        say(format!("{rater}\t{}/rate#{key}\t{done} rated", url.trim_end_matches('/')))?;
+    }
+    Ok(())
 }
 
 fn export(args: Export, store: &Store) -> Result<(), Failure> {

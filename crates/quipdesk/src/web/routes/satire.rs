@@ -4,19 +4,12 @@ use std::sync::Arc;
 
 use axum::{Json, extract::State};
 
-use super::{
-    Room,
-    request::{Request, within},
-};
+use super::{Room, request::Request};
 use crate::{
     Report,
     satire::SatireOptions,
     web::{loader::Progress, problem::Problem},
 };
-
-const LONGEST_START: usize = 100;
-/// Each word to play on is a prompt of its own.
-const MOST_ANGLES: usize = 20;
 
 pub async fn write(
     State(room): Room,
@@ -41,8 +34,8 @@ fn options(request: &Request) -> Result<SatireOptions, Problem> {
         let misplaced = "method, select, expression and used_sources are for wordplay only";
         return Err(Problem::invalid(misplaced));
     }
-    let (brief, start) = (request.brief()?, start.clone().unwrap_or_default());
-    within("the number of words in about", brief.about.len(), 0..=MOST_ANGLES)?;
-    within("the length of start", start.chars().count(), 0..=LONGEST_START)?;
-    Ok(SatireOptions { brief, start })
+    let options =
+        SatireOptions { brief: request.brief()?, start: start.clone().unwrap_or_default() };
+    options.check()?;
+    Ok(options)
 }

@@ -11,7 +11,7 @@ use quipdesk::{
     ingest::{self, ReadOptions, Source},
 };
 
-use super::{Failure, options::one_of, tell, wrong_call};
+use super::{Failure, batch, options::one_of, tell, wrong_call};
 
 /// A file that is wrong throughout need not say so on every row.
 const ERRORS_SHOWN: usize = 20;
@@ -87,7 +87,7 @@ fn add(
     for source in &sources {
         match ingest::read_documents(source, &reading) {
             Ok(rows) => tally.add(&mut writer, rows, kind)?,
-            Err(error) if sources.len() == 1 => return Err(wrong_call(error)),
+            Err(error) if sources.len() == 1 => return Err(batch::unreadable(error)),
             Err(error) => {
                 tell("error", error);
                 tally.failed += 1;

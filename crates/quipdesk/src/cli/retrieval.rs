@@ -16,7 +16,7 @@ use super::{Failure, index::default_folder, models, wrong_call};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Retrieval")]
 pub struct RetrievalOptions {
-    /// A local index [default: the one in QUIPDESK_HOME, if there is one]
+    /// A local index [default: any in QUIPDESK_HOME, which satire reads only with --online or --feed]
     #[arg(long, value_name = "DIR")]
     index: Option<PathBuf>,
     /// Send the story's entities to Wikipedia, and to NewsAPI if NEWSAPI_KEY is set

@@ -80,6 +80,15 @@ fn csv_keeps_the_users_columns_and_separator_and_stays_text() {
 }
 
 #[test]
+fn a_first_try_with_a_spreadsheet_is_told_what_to_type() {
+    let user = User::new();
+    user.save("list.csv", format!("Page,Working headline\n3,{AIRLINES}\n"));
+    user.is_refused(&["list.csv"], 2, "--input");
+    user.is_refused(&["--input", "list.csv"], 2, "Working headline; choose one with --column");
+    user.is_refused(&["Airlines", "raise", "fees"], 2, "'raise'; a story goes in quotes");
+}
+
+#[test]
 fn no_input_is_overwritten() {
     let user = User::new();
     user.save("news.txt", AIRLINES);

@@ -1,4 +1,4 @@
-//! The documentation's transcripts are what the program prints.
+//! The documentation's wordplay transcripts are what the program prints.
 
 use crate::{User, text};
 
@@ -9,6 +9,8 @@ fn console_examples_are_real_output() {
     let blocks = pages.iter().flat_map(|page| page.split("```console\n").skip(1));
     let examples: Vec<&str> = blocks
         .flat_map(|block| block.split("```").next().unwrap().split("$ quipdesk ").skip(1))
+        // Satire needs a download, and its lines differ between CPUs. `.ci/docs` runs it.
+        .filter(|example| !example.starts_with("satire "))
         .collect();
     assert!(examples.len() >= 2);
     for example in examples {

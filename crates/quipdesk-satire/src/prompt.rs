@@ -4,12 +4,17 @@ use quipdesk_lang::{Case, Lang, first_words};
 
 /// The house writer drifts off a story that is told at greater length than this.
 pub(crate) const SENTENCE_WORDS: usize = 40;
+/// For text with few spaces.
+const SENTENCE_BYTES: usize = 600;
 /// Ends each of the house writer's lines.
 pub(crate) const LINE_END: &str = "\n";
 
 /// What the house writer's lines follow.
 pub(crate) fn news(premise: &str, background: Option<&str>) -> String {
-    let line = |label, text| format!("{label}: {}\n", first_words(text, SENTENCE_WORDS));
+    let line = |label, text| {
+        let words = first_words(text, SENTENCE_WORDS);
+        format!("{label}: {}\n", &words[..words.floor_char_boundary(SENTENCE_BYTES)])
+    };
     line("News", premise) + &background.map(|text| line("Background", text)).unwrap_or_default()
 }
 

@@ -92,8 +92,8 @@ impl<'a> Sieve<'a> {
             require(is_well_formed(&text), Fault::Malformed)?;
             require(twist.keys().len() >= FEWEST_FRESH_WORDS, Fault::Restatement)?;
             require(!self.seen.iter().any(|seen| seen.has(&text)), Fault::Copy)?;
-            require(angle.is_some() || self.pitch.brief.about.is_empty(), Fault::OffAngle)?;
         }
+        require(angle.is_some() || self.pitch.brief.about.is_empty(), Fault::OffAngle)?;
         Ok(Candidate { text, angle, fluency, terms, twist })
     }
 

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use quipdesk_lang::{Lang, Pos, Reading, Sentence, plain_words};
-use rustc_hash::FxHashSet;
+use quipdesk_lang::{Lang, Pos, Reading, Sentence, capitalise, plain_words};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A word rarer than this may be in the lexicon and still be better known as a name.
 const EVERYDAY_ZIPF: f32 = 2.5;
@@ -43,48 +43,71 @@ impl Names {
 /// The words that a line may use as names.
 pub(crate) struct Cast {
     lang: Lang,
-    known: FxHashSet<String>,
+    /// Each word in lower case, and whether it may stand for a person.
+    known: FxHashMap<String, bool>,
 }
 
 impl Cast {
-    /// Everyone in a story, its context and what the editor asked for.
+    /// Everyone in a story and its context.
     pub fn new<'a>(lang: Lang, texts: impl IntoIterator<Item = &'a str>) -> Self {
-        // "Plans may trump costs" brings in neither May nor Trump.
-        let words = texts.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-        let is_name = |word: &&str| word.contains(char::is_uppercase);
-        let is_namesake = |word: &&str| Names::of(lang).people.contains(word);
-        let known = words.filter(|word| is_name(word) || !is_namesake(word));
-        Self { lang, known: known.map(str::to_lowercase).collect() }
+        let mut known = FxHashMap::default();
+        for word in texts.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())) {
+            // "Plans may trump costs" does not bring in Trump.
+            *known.entry(word.to_lowercase()).or_default() |=
+                !Names::of(lang).people.contains(word);
+        }
+        Self { lang, known }
     }
 
     /// Adds words that the editor typed, in whatever case.
     pub fn invite(&mut self, text: &str) {
-        self.known.extend(plain_words(text));
+        self.known.extend(plain_words(text).map(|word| (word, true)));
     }
 
     /// The first word of a line that may name someone else.
     pub fn stranger<'a>(&self, line: &'a Sentence) -> Option<&'a str> {
-        let (language, names) = (self.lang.language(), Names::of(self.lang));
         let written = |index: usize| &line.text[line.words[index].span.clone()];
-        let is_capitalised = |index: &usize| written(*index).starts_with(char::is_uppercase);
+        let is_capitalised = |index: usize| written(index).starts_with(char::is_uppercase);
         let long = || (1..line.words.len()).filter(|&index| written(index).len() > 3);
-        let is_title_case = 2 * long().filter(is_capitalised).count() > long().count();
+        let is_title_case = 2 * long().filter(|&at| is_capitalised(at)).count() > long().count();
         let is_stranger = |&index: &usize| {
             let form = line.words[index].form.as_str();
-            let is_known = |word: &str| self.known.contains(word) || names.things.contains(word);
-            let is_cast = is_known(form)
-                || form.strip_suffix('s').is_some_and(is_known)
-                || plain_words(form).all(|part| part.len() == 1 || is_known(&part));
-            let opens = index == 0 || line.words[index - 1].tag == Pos::Punct;
-            let is_common = |word: Reading| {
-                word.tag != Pos::Propn
-                    && language.zipf(form).max(language.zipf(&word.lemma)) >= EVERYDAY_ZIPF
-            };
-            let is_everyday = language.readings(form).next().is_some_and(is_common)
-                && !names.people.contains(form);
-            !(is_cast || is_everyday && (opens || is_title_case))
+            if !is_capitalised(index) {
+                // It will get its capital when the line is printed.
+                return self.is_famous(form) && !self.has(form, false);
+            }
+            let has_capital_anyway =
+                is_title_case || index == 0 || line.words[index - 1].tag == Pos::Punct;
+            !(self.has(form, true) || has_capital_anyway && self.is_everyday(form))
         };
-        (0..line.words.len()).filter(is_capitalised).find(is_stranger).map(written)
+        (0..line.words.len()).find(is_stranger).map(written)
+    }
+
+    fn has(&self, form: &str, as_name: bool) -> bool {
+        let has = |word: &str| {
+            Names::of(self.lang).things.contains(word)
+                || self.known.get(word).is_some_and(|&may_name| may_name || !as_name)
+        };
+        form.strip_suffix('s').is_some_and(has)
+            || plain_words(form).all(|part| part.len() == 1 || has(&part))
+    }
+
+    fn is_everyday(&self, form: &str) -> bool {
+        let language = self.lang.language();
+        let is_common = |word: Reading| {
+            word.tag != Pos::Propn
+                && language.zipf(form).max(language.zipf(&word.lemma)) >= EVERYDAY_ZIPF
+        };
+        language.readings(form).next().is_some_and(is_common)
+            && !Names::of(self.lang).people.contains(form)
+    }
+
+    /// Whether a word reads as a name even without its capital.
+    fn is_famous(&self, form: &str) -> bool {
+        let language = self.lang.language();
+        let is_only_a_name = language.readings(form).all(|word| word.tag == Pos::Propn)
+            && language.vectors().row(&capitalise(form)).is_some();
+        is_only_a_name || Names::of(self.lang).people.contains(form)
     }
 }
 
@@ -108,6 +131,9 @@ mod tests {
             ("Trump takes credit for plan", Some("Trump")),
             ("Merkel Asks Taylor Swift For Help With Costs", Some("Taylor")),
             ("Merkel asks Baker for help", Some("Baker")),
+            ("Merkel blames obama", Some("obama")),
+            ("Merkel blames musk", Some("musk")),
+            ("Merkel hopes costs trump plans", None),
             ("Zblorf demands answers", Some("Zblorf")),
         ] {
             assert_eq!(stranger(Lang::En, story, line).as_deref(), found, "{line}");

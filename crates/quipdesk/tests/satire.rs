@@ -34,7 +34,7 @@ impl Folder {
 
     fn train(&self, recipe: &str, base: &str, out: &str, steps: &str) -> Output {
         let base = format!("{TINY}/{base}");
-        let model = ["--recipe", recipe, "--base", &base, "--out", out];
+        let model = ["--recipe", recipe, "--base", &base, "--summarizer", &base, "--out", out];
         let length = ["--max-steps", steps, "--epochs", "6"];
         self.run(&[&["train", "--data", "pairs.csv"], &model[..], &length].concat())
     }
@@ -105,6 +105,17 @@ fn a_base_of_the_wrong_kind_or_a_bad_row_is_refused_before_training() {
     let output = folder.train("e-context", "t5", "out", "1");
     assert!(message(&output).contains("pairs.csv, line 5"), "{}", message(&output));
     assert_eq!((output.status.code(), folder.0.path().join("out").exists()), (Some(2), false));
+}
+
+#[test]
+fn a_finished_model_is_never_trained_over() {
+    let folder = Folder::new();
+    folder.train("house", "llama", "out", "1");
+    let finished = folder.read("out/adapter_model.safetensors");
+    fs::remove_file(folder.0.path().join("out/training-state.safetensors")).unwrap();
+    let output = folder.train("house", "llama", "out", "2");
+    assert!(message(&output).contains("already holds a finished model"), "{}", message(&output));
+    assert!(folder.read("out/adapter_model.safetensors") == finished);
 }
 
 #[test]

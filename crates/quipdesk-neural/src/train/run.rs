@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batches::batches;
 use super::{Example, Trainer, fingerprint};
-use crate::checkpoint::{Stored, Tensors};
+use crate::checkpoint::{Adapter, Stored, Tensors, WEIGHTS};
 use crate::ops::values;
 use crate::{Error, Result};
 
@@ -84,6 +84,11 @@ impl Trainer<'_> {
         let mut state = State { version: STATE_VERSION, fingerprint, history: Vec::new() };
         if path.exists() {
             state.history = self.restore(&path, fingerprint)?;
+        } else if Adapter::is_in(run.folder) || run.folder.join(WEIGHTS).exists() {
+            let folder = run.folder.display();
+            return Err(Error::Invalid(format!(
+                "the folder already holds a finished model: {folder}"
+            )));
         }
         let resumed_after = state.history.len();
         Error::require(self.optimizer.steps == resumed_after, "a new run needs a new trainer")?;

@@ -31,6 +31,11 @@ pub trait Drafter: Send + Sync {
         lang == Lang::En
     }
 
+    /// As much of a document as it was trained to read, or to have summarised for it.
+    fn readable<'a>(&self, document: &'a str) -> &'a str {
+        document
+    }
+
     /// Whole lines that open with the pitch's `start`, in the model's own order of preference if it
     /// has one. The same pitch gets the same lines.
     fn draft(&self, pitch: &Pitch) -> Result<Vec<Draft>>;

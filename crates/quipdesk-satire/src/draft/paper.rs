@@ -28,12 +28,15 @@ impl Drafter for Paper {
         self.card.map_or("pretrained", |card| card.recipe.into())
     }
 
+    fn readable<'a>(&self, document: &'a str) -> &'a str {
+        self.card.map_or(document, |card| card.cut(document))
+    }
+
     fn draft(&self, pitch: &Pitch) -> Result<Vec<Draft>> {
-        let Self { generator, card } = self;
+        let generator = &self.generator;
         let lines = if generator.has_encoder() {
-            let document = card.map_or(&*pitch.document, |card| card.cut(&pitch.document));
-            let beam = Beam { width: pitch.brief.count.max(5), ..Beam::default() };
-            generator.beam(&generator.prompt(&prompt::source(document), pitch.start)?, &beam)?
+            let source = prompt::source(self.readable(&pitch.document));
+            generator.beam(&generator.prompt(&source, pitch.start)?, &Beam::default())?
         } else {
             let premise = prompt::plain_case(pitch.premise);
             let own = first_words(&premise, PROMPT_WORDS);

@@ -7,11 +7,11 @@ mod signals;
 
 use std::sync::{Arc, LazyLock};
 
-use quipdesk_lang::{Lang, sigmoid};
+use quipdesk_lang::{Lang, capitalise, sigmoid};
 use quipdesk_neural::Generator;
 use serde::Deserialize;
 
-use crate::{House, Pitch, Result, prompt};
+use crate::{House, Pitch, Result, prompt, terms::Terms};
 
 /// As `cargo xtask satire judge` writes them.
 #[derive(Deserialize)]
@@ -65,12 +65,13 @@ impl Judge {
         lines: &[&str],
         layers: &[usize],
     ) -> Result<Vec<Vec<f32>>> {
-        let mut signals = signals::of_words(pitch, lines);
+        let story = Terms::of(pitch.locale.lang.language(), pitch.premise);
+        let lines: Vec<_> = lines.iter().map(|line| uniform(line, &story)).collect();
+        let mut signals = signals::of_words(pitch, &story, &lines);
         if let Some(reader) = self.reader(pitch) {
             let news =
                 reader.prompt(&(prompt::news(pitch.premise, None) + &prompt::cue(None)), "")?;
-            let lines: Vec<_> =
-                lines.iter().map(|it| prompt::line(&prompt::plain_case(it))).collect();
+            let lines: Vec<_> = lines.iter().map(|line| prompt::line(line)).collect();
             let lines: Vec<_> = lines.iter().map(String::as_str).collect();
             for (signals, reading) in signals.iter_mut().zip(reader.read(&news, &lines, layers)?) {
                 signals.extend(signals::of_reading(&reading));
@@ -81,5 +82,41 @@ impl Judge {
 
     fn reader(&self, pitch: &Pitch) -> Option<&Generator> {
         self.reader.as_deref().filter(|_| pitch.locale.lang == Lang::En)
+    }
+}
+
+/// A line with capitals only at its start and on the story's names. The lines that the judge was
+/// fitted to were rated in lower case, and every drafter has its own habits.
+fn uniform(line: &str, story: &Terms) -> String {
+    let line = line.to_lowercase().replace('’', "'");
+    let pieces = line.split_inclusive(|c: char| !c.is_alphanumeric()).flat_map(|piece| {
+        let (word, mark) =
+            piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+        let own = story.0.iter().find(|term| term.text.to_lowercase() == word);
+        [own.map_or(word, |term| &term.text), mark]
+    });
+    capitalise(&pieces.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use quipdesk_core::{Assignment, Brief, Story};
+
+    use super::*;
+
+    #[test]
+    fn a_line_is_read_the_same_in_any_case() {
+        let story = Terms::of(Lang::En.language(), "Delay for NASA, says André");
+        let line = uniform("Crew Blames Nasa’s DELAY On André", &story);
+        assert_eq!(line, "Crew blames NASA's delay on André");
+    }
+
+    #[test]
+    fn the_words_alone_put_a_line_about_the_story_first() {
+        let (story, brief) = (Story::new("Airline raises baggage fees"), Brief::default());
+        let assignment = Assignment::new(&story, &brief).unwrap();
+        let lines = ["Airline says baggage fees hurt it more than you", "Duck regrets the opera"];
+        let scores = Judge::default().score(&Pitch::new(&assignment, &[], ""), &lines).unwrap();
+        assert!(scores[0] > scores[1], "{scores:?}");
     }
 }

@@ -9,14 +9,13 @@ use crate::{Pitch, terms::Terms};
 const TWIST: usize = 3;
 
 /// How each line's words relate to the story's, in any language.
-pub fn of_words(pitch: &Pitch, lines: &[&str]) -> Vec<Vec<f32>> {
+pub fn of_words(pitch: &Pitch, story: &Terms, lines: &[String]) -> Vec<Vec<f32>> {
     let language = pitch.locale.lang.language();
-    let story = Terms::of(language, pitch.premise);
     let (direction, subjects) = (story.direction(language), story.subjects());
     let story_words: Vec<String> = plain_words(pitch.premise).collect();
-    let signals = |line: &&str| {
+    let signals = |line: &String| {
         let (terms, words) = (Terms::of(language, line), plain_words(line).collect::<Vec<_>>());
-        let (shared, different) = (terms.shared(&story), terms.keys().len());
+        let (shared, different) = (terms.shared(story), terms.keys().len());
         let twist = Terms(terms.0[terms.0.len().saturating_sub(TWIST)..].to_vec());
         let fresh = Terms(terms.0.iter().filter(|term| !story.has(term)).cloned().collect());
         let is_quoted = |pair: &&[String]| story_words.windows(2).any(|theirs| theirs == *pair);
@@ -30,7 +29,7 @@ pub fn of_words(pitch: &Pitch, lines: &[&str]) -> Vec<Vec<f32>> {
             share(shared, different),
             share(shared, story.keys().len()),
             f32::from(subjects.first().is_some_and(|subject| terms.has(subject))),
-            share(twist.shared(&story), TWIST),
+            share(twist.shared(story), TWIST),
             share(words.windows(2).filter(is_quoted).count(), words.len()),
             (terms.0.len() - different) as f32,
             mean(fresh.0.iter().map(|term| term.zipf)),

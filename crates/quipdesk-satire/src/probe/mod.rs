@@ -6,7 +6,7 @@ mod negation;
 mod template;
 
 pub use movement::{Distance, Summary, Tally};
-use quipdesk_core::{Report, Story, Swap};
+use quipdesk_core::{Report, Story, Style, Swap};
 use quipdesk_ingest::story_from_text;
 use quipdesk_lang::Lang;
 use serde::Serialize;
@@ -95,6 +95,10 @@ pub struct Probe {
     pub lang: Option<Lang>,
     /// Why the story was not probed.
     pub withheld: Option<String>,
+    /// Why a person should look before a line is published.
+    pub caution: Option<String>,
+    /// The kind of joke that its lines are.
+    pub style: Option<Style>,
     /// Why the story failed.
     pub error: Option<String>,
     /// The unchanged context, which has the first alternative of each bracket.
@@ -111,7 +115,7 @@ impl Probe {
     /// A probe of a story that says nothing yet.
     pub fn new(story: &Story) -> Self {
         let Report { id, url, headline, .. } = Report::new(story);
-        Self { id, url, headline, ..Self::default() }
+        Self { id, url, headline, style: Some(Style::Satire), ..Self::default() }
     }
 
     /// Has `write` report on the unchanged story, and then on each variant.
@@ -132,8 +136,8 @@ impl Probe {
 
         let context = template.first();
         let unchanged = report_on(&context)?;
-        let (line, Report { lang, withheld, .. }) = (first(&unchanged), unchanged);
-        let mut probe = Self { lang, withheld, context, line, ..Self::new(story) };
+        let (line, Report { lang, withheld, caution, .. }) = (first(&unchanged), unchanged);
+        let mut probe = Self { lang, withheld, caution, context, line, ..Self::new(story) };
         let Some(lang) = lang.filter(|_| probe.withheld.is_none()) else { return Ok(probe) };
 
         for variant in plan.variants(&template, lang) {

@@ -60,16 +60,19 @@ impl Satirist {
     fn summary(&self, pitch: &Pitch) -> Result<Option<String>> {
         let is_worth_it = pitch.locale.lang == Lang::En && pitch.document != pitch.premise;
         let summarizer = self.summarizer.as_ref().filter(|_| is_worth_it);
-        Ok(summarizer.map(|summarizer| summarizer.summarize(&pitch.document)).transpose()?)
+        let document = self.drafter.readable(&pitch.document);
+        Ok(summarizer.map(|summarizer| summarizer.summarize(document)).transpose()?)
     }
 
     /// The candidates with their scores, best first.
     fn order(&self, pitch: &Pitch, mut lines: Vec<Candidate>) -> Result<Vec<(f32, Candidate)>> {
         let Some(judge) = &self.judge else {
-            return Ok(lines
-                .into_iter()
-                .map(|it| (it.fluency.map_or(0.0, f32::exp), it))
-                .collect());
+            // No line outscores one that the drafter preferred, or the shortlist would reorder them.
+            let scored = lines.into_iter().scan(1.0f32, |score, line| {
+                *score = score.min(line.fluency.map_or(0.0, f32::exp));
+                Some((*score, line))
+            });
+            return Ok(scored.collect());
         };
         lines.sort_by(|a, b| b.fluency.unwrap_or(0.0).total_cmp(&a.fluency.unwrap_or(0.0)));
         lines.truncate(USUAL_JUDGED + JUDGED_PER_FURTHER_LINE * pitch.further_lines());

@@ -16,7 +16,7 @@ pub(crate) use pairs::read_headlines;
 use quipdesk_ingest::Source;
 pub use quipdesk_neural::train::Record;
 use quipdesk_neural::{
-    Checkpoint, Summarizer,
+    Checkpoint,
     train::{Example, Run, Trainer},
 };
 use rayon::prelude::*;
@@ -35,10 +35,12 @@ const HELD_OUT_EVERY: usize = 50;
 const MOST_HELD_OUT: usize = 64;
 
 /// What to train, and for how long.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Plan<'a> {
     /// The recipe, and how much of each context it reads.
     pub card: Card,
+    /// Summarises the contexts first, as [`Recipe::AContext`] calls for.
+    pub summarizer: Option<&'a Checkpoint>,
     /// Gets the trained model. A run that stopped there goes on.
     pub folder: &'a Path,
     /// How often each example is seen, in place of the recipe's own length.
@@ -81,18 +83,17 @@ impl Data {
     }
 }
 
-/// Trains `base` on `data`, and gives the losses of every step. For [`Recipe::AContext`], `base`
-/// first summarises the contexts.
+/// Trains `base` on `data`, and gives the losses of every step.
 pub fn train(
     base: &Checkpoint,
     Data(mut pairs): Data,
     plan: Plan,
     mut report: impl FnMut(Event),
 ) -> Result<Vec<Record>> {
-    let Plan { card, folder, epochs, max_steps, seed } = plan;
+    let Plan { card, summarizer, folder, epochs, max_steps, seed } = plan;
     check_base(base, card.recipe)?;
-    if card.recipe == Recipe::AContext {
-        summaries::condense(&mut pairs, &Summarizer::load(base)?, card, folder, &mut report)?;
+    if let Some(summarizer) = summarizer {
+        summaries::condense(&mut pairs, summarizer, card, folder, &mut report)?;
     }
     let (learnt, held_out) = split(lessons::lessons(&pairs, card));
     let whole = card.recipe.steps(learnt.len(), epochs);
@@ -104,21 +105,24 @@ pub fn train(
     };
     let (examples, validation) = (&tokenize(&learnt)?, &tokenize(&held_out)?);
     let run = Run { examples, validation, steps: last, checkpoint_every: CHECKPOINT_EVERY, folder };
+    let headlines: Vec<_> = pairs.iter().map(|pair| pair.headline.as_str()).collect();
+    let mut beside = Ok(());
     let history = trainer.fit(run, |progress| {
         let (history, resumed_after) = (progress.history, progress.resumed_after);
-        if history.len().is_multiple_of(CHECKPOINT_EVERY) {
-            // Whatever stops this write will stop the checkpoint, which reports it.
-            _ = save_plot(history, folder);
+        // By the first step the folder is known to be this run's, and no model is in it without these.
+        if history.len() == resumed_after + 1 {
+            let seen = card::write_whole(&folder.join(SEEN), Seen::of(&headlines).as_bytes());
+            beside = seen.and_then(|()| card.write(folder));
+        }
+        if beside.is_ok()
+            && (history.len().is_multiple_of(CHECKPOINT_EVERY) || history.len() == last)
+        {
+            beside = save_plot(history, folder);
         }
         report(Event::Stepped { history, resumed_after, last });
-        ControlFlow::Continue(())
+        if beside.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-
-    let headlines: Vec<_> = pairs.iter().map(|pair| pair.headline.as_str()).collect();
-    card::write_whole(&folder.join(SEEN), Seen::of(&headlines).as_bytes())?;
-    card.write(folder)?;
-    save_plot(&history, folder)?;
-    Ok(history)
+    beside.map(|()| history)
 }
 
 fn check_base(base: &Checkpoint, recipe: Recipe) -> Result<()> {

@@ -1,12 +1,15 @@
 //! Reads the headlines to learn, with whatever is known of the news behind them.
 
 use quipdesk_ingest::{Record, Source, TableSpec, read_table};
+use quipdesk_lang::first_words;
 
 use crate::{Error, Recipe, Result};
 
 /// Ten times the largest satire archive there is.
 const MOST_HEADLINES: usize = 1_000_000;
-const MOST_HEADLINE_WORDS: usize = 100;
+const LONGEST_HEADLINE: usize = 600;
+/// More than an encoder reads, and enough to find the sentence that a headline is about.
+const CONTEXT_WORDS: usize = 1000;
 
 /// A headline to learn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,8 +39,8 @@ pub(crate) fn read_pairs(source: &Source, recipe: Recipe) -> Result<Vec<Pair>> {
                     .into());
             }
         };
-        if record.required().split_whitespace().count() > MOST_HEADLINE_WORDS {
-            let cause = format!("a headline has {MOST_HEADLINE_WORDS} words at most");
+        if record.required().chars().count() > LONGEST_HEADLINE {
+            let cause = format!("a headline has {LONGEST_HEADLINE} characters at most");
             return Err(record.reject(cause).into());
         }
         let context = record.get("context").unwrap_or_default();
@@ -46,7 +49,7 @@ pub(crate) fn read_pairs(source: &Source, recipe: Recipe) -> Result<Vec<Pair>> {
         }
         pairs.push(Pair {
             headline: record.required().into(),
-            context: context.into(),
+            context: first_words(context, CONTEXT_WORDS).into(),
             background: record.get("background").map(String::from),
             is_held_out,
         });

@@ -5,6 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use quipdesk::{
     ingest::Source,
+    neural::Summarizer,
     satire::{
         Error, House, Recipe,
         train::{Card, Data, Event, PLOT, Plan, Record, train},
@@ -31,6 +32,9 @@ pub struct Args {
     /// The model to start from [default: the shipped writer, t5-small or gpt2]
     #[arg(long, value_name = "MODEL")]
     base: Option<String>,
+    /// The model that condenses contexts for a-context
+    #[arg(long, value_name = "MODEL", default_value = Summarizer::DEFAULT_MODEL)]
+    summarizer: String,
     /// Stop after this many updates
     #[arg(long, value_name = "N")]
     max_steps: Option<NonZeroUsize>,
@@ -52,8 +56,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Some(model) => models::open(model)?,
         None => House::shipped(&models::store()?, models::announce()).map_err(wrong_call)?,
     };
+    let summarizer =
+        (recipe == Recipe::AContext).then(|| models::open(&args.summarizer)).transpose()?;
     let plan = Plan {
         card: Card { recipe, context_words },
+        summarizer: summarizer.as_ref(),
         folder: &args.out,
         epochs: args.epochs.map(usize::from),
         max_steps: args.max_steps.map(NonZeroUsize::get),

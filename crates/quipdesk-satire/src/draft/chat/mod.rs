@@ -140,7 +140,12 @@ impl Drafter for Chat {
         let usual = USUAL_DRAFTS + DRAFTS_PER_FURTHER_LINE * pitch.further_lines();
         let (mut lines, mut fault) = (Vec::new(), None);
         for round in 0..self.drafts.unwrap_or(usual).div_ceil(prompt::LINES_PER_REQUEST) {
-            match self.read(pitch, &self.ask(pitch, round)?) {
+            let answer = match self.ask(pitch, round) {
+                // What has been paid for is kept.
+                Err(_) if !lines.is_empty() => break,
+                answer => answer?,
+            };
+            match self.read(pitch, &answer) {
                 Ok(more) => lines.extend(more),
                 Err(error) => _ = fault.get_or_insert(error),
             }

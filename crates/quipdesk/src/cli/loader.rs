@@ -2,8 +2,9 @@
 
 use quipdesk::{
     Desk, Lang,
+    ingest::Source,
     neural::Download,
-    satire::Satirist,
+    satire::{Archive, Satirist},
     web::{LoadError, Loader},
 };
 
@@ -18,10 +19,14 @@ pub struct ModelOptions {
 }
 
 impl ModelOptions {
-    /// Refuses a source that cannot be opened now, while the operator is looking.
+    /// Refuses a source or an archive that cannot be opened now, while the operator is looking.
     pub fn checked(self) -> Result<Self, Failure> {
         if self.retrieval.is_asked() {
             Desk::default().with_sources(&self.retrieval.sources()).map_err(wrong_call)?;
+        }
+        // Standard input could not be read again.
+        if let Some(file @ Source::File(_)) = self.satirist.archive() {
+            Archive::read(&file).map_err(wrong_call)?;
         }
         Ok(self)
     }

@@ -158,9 +158,11 @@ fn context_answers_as_the_command_line_does() {
 fn a_missing_source_stops_the_command_and_a_missing_model_only_satire() {
     let served = Served::with(|command| command.args(["--model", "example/absent"]));
     let missing = served.home.path().join("missing");
-    let refused =
-        quipdesk(served.home.path()).args(["serve", "-p", "0", "--index"]).arg(missing).output();
-    assert_eq!(refused.unwrap().status.code(), Some(2));
+    for option in ["--index", "--archive"] {
+        let refused =
+            quipdesk(served.home.path()).args(["serve", "-p", "0", option]).arg(&missing).output();
+        assert_eq!(refused.unwrap().status.code(), Some(2), "{option}");
+    }
     served.post(SATIRE, seeded(0)).assert_refused(503, "has not been downloaded");
     served.post(WORDPLAY, seeded(0)).json();
 }

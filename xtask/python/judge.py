@@ -1,7 +1,9 @@
 """Fits the satire judge: a logistic model of each line's signals, checked on held-out stories."""
 
 import json
+import re
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +23,12 @@ VOTED_MERIT = np.array([0.3, 0.0, 0.7, 0.0])
 WORD_SIGNALS = 15
 NAMED_SIGNALS = 20
 # The penalty on the weights of the writer's states, which are far more than the rest.
-STATE_PENALTY = 3000.0
+STATE_PENALTY = 5000.0
 VOTE_WEIGHT = 0.2
 FOLDS = 5
+# No three words may be among the best so many lines for more than this share of the stories.
+MOST_WORN = {1: 0.015, 3: 0.035}
+HANDICAP_STEP = 0.05
 
 
 def logistic(x: Array, y: Array, weight: Array, penalty: Array) -> Array:
@@ -40,7 +45,7 @@ def logistic(x: Array, y: Array, weight: Array, penalty: Array) -> Array:
     return fitted
 
 
-def fit(name: str, signals: Array, answers: Array, stories: Array) -> dict[str, Any]:
+def fit(name: str, signals: Array, answers: Array, stories: Array, lines: Array) -> dict[str, Any]:
     """Fits merit, then scales it to the chance of being usable. Voted lines have no story."""
     rated = stories != ""
     centre, spread = signals[rated].mean(axis=0), signals[rated].std(axis=0) + 1e-6
@@ -61,10 +66,32 @@ def fit(name: str, signals: Array, answers: Array, stories: Array) -> dict[str, 
 
     usable = answers[own, -1]
     slope, shift = logistic(held_out[own, None], usable, np.ones(len(own)), np.zeros(1))
+    worn, scores = handicaps(slope * held_out[own], stories[own], lines[own])
+    report(f"{name}, with handicaps", scores, answers[own], stories[own])
+
     w = logistic(x, merit, weight, penalty)
     weights = slope * w[:-1] / spread
     bias = slope * w[-1] + shift - weights @ centre
-    return {"bias": float(bias), "weights": [float(f"{value:.5g}") for value in weights]}
+    rounded = [float(f"{value:.5g}") for value in weights]
+    return {"bias": float(bias), "weights": rounded, "worn": worn}
+
+
+def handicaps(scores: Array, stories: Array, lines: Array) -> tuple[dict[str, float], Array]:
+    """Marks down the judge's favourite phrases until none wins too often. Gives the new scores too."""
+    words = [re.findall(r"[^\W_]+", line.lower()) for line in lines]
+    phrases = [{" ".join(line[at : at + 3]) for at in range(len(line) - 2)} for line in words]
+    groups = [np.flatnonzero(stories == story) for story in np.unique(stories)]
+    worn: dict[str, float] = {}
+    while True:
+        marked = scores - [max((worn.get(it, 0) for it in own), default=0) for own in phrases]
+        orders = [group[np.argsort(-marked[group])] for group in groups]
+        tiresome: set[str] = set()
+        for best, share in MOST_WORN.items():
+            wins = Counter(it for order in orders for at in order[:best] for it in phrases[at])
+            tiresome |= {it for it, count in wins.items() if count > share * len(groups)}
+        if not tiresome:
+            return worn, marked
+        worn |= {it: round(worn.get(it, 0) + HANDICAP_STEP, 2) for it in sorted(tiresome)}
 
 
 def report(name: str, scores: Array, answers: Array, stories: Array) -> None:
@@ -79,11 +106,12 @@ def main(folder: Path, out: Path) -> None:
     listing = json.loads((folder / "rows.json").read_text())
     answers = np.array([row["answers"] for row in listing["rows"]])
     stories = np.array([row["story"] for row in listing["rows"]])
+    lines = np.array([row["line"] for row in listing["rows"]])
     signals = np.fromfile(folder / "signals.f32", dtype="<f4").reshape(len(answers), -1)
     weights = {
         "layers": listing["layers"],
-        "plain": fit("plain", signals[:, :WORD_SIGNALS], answers, stories),
-        "full": fit("full", signals, answers, stories),
+        "plain": fit("plain", signals[:, :WORD_SIGNALS], answers, stories, lines),
+        "full": fit("full", signals, answers, stories, lines),
     }
     out.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
 

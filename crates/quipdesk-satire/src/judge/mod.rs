@@ -1,14 +1,16 @@
 //! Estimates the chance that an editor could use a line.
 //!
 //! It is a logistic model of what the words show and, for English, of what the shipped writer makes
-//! of the line: how likely it finds each token, and its inner states while reading.
+//! of the line: how likely it finds each token, and its inner states while reading. Left at that
+//! it would tell its favourite joke about every eighth story, so worn phrases carry a handicap.
 
 mod signals;
 
 use std::sync::{Arc, LazyLock};
 
-use quipdesk_lang::{Lang, capitalise, sigmoid};
+use quipdesk_lang::{Lang, capitalise, plain_words, sigmoid};
 use quipdesk_neural::Generator;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::{House, Pitch, Result, prompt, terms::Terms};
@@ -28,6 +30,18 @@ struct Weights {
 struct Linear {
     bias: f32,
     weights: Vec<f32>,
+    /// What a line loses for each run of three words that would otherwise win too often.
+    worn: FxHashMap<String, f32>,
+}
+
+impl Linear {
+    fn score(&self, line: &str, signals: &[f32]) -> f32 {
+        assert_eq!(signals.len(), self.weights.len(), "the judge is fitted to these signals");
+        let merit: f32 = signals.iter().zip(&self.weights).map(|(x, weight)| x * weight).sum();
+        let words: Vec<_> = plain_words(line).collect();
+        let handicaps = words.windows(3).filter_map(|phrase| self.worn.get(&phrase.join(" ")));
+        sigmoid(self.bias + merit - handicaps.copied().fold(0.0, f32::max))
+    }
 }
 
 static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
@@ -50,12 +64,9 @@ impl Judge {
     /// From 0 to 1 for each line.
     pub fn score(&self, pitch: &Pitch, lines: &[&str]) -> Result<Vec<f32>> {
         let Weights { layers, plain, full } = &*WEIGHTS;
-        let Linear { bias, weights } = if self.reader(pitch).is_some() { full } else { plain };
-        let score = |signals: Vec<f32>| {
-            assert_eq!(signals.len(), weights.len(), "the judge is fitted to these signals");
-            sigmoid(bias + signals.iter().zip(weights).map(|(x, weight)| x * weight).sum::<f32>())
-        };
-        Ok(self.signals(pitch, lines, layers)?.into_iter().map(score).collect())
+        let model = if self.reader(pitch).is_some() { full } else { plain };
+        let signals = self.signals(pitch, lines, layers)?;
+        Ok(lines.iter().zip(signals).map(|(line, signals)| model.score(line, &signals)).collect())
     }
 
     /// What each line is scored by, for fitting the weights. Those of the words alone come first.

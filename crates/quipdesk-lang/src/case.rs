@@ -60,7 +60,10 @@ impl Language {
         let mut opens = true;
         self.map_words(text, |word, written| {
             let is_clitic = text[..word.span.start].ends_with(char::is_alphanumeric);
-            let is_minor = self.grammar().is_minor(&word.form) && word.span.end != last;
+            let opens_compound =
+                text[word.span.end..].starts_with('-') && !text[..word.span.start].ends_with('-');
+            let is_minor =
+                self.grammar().is_minor(&word.form) && word.span.end != last && !opens_compound;
             let is_name = word.tag == Pos::Propn || self.grammar().is_always_capital(&word.form);
             let mixed = written.chars().skip(1).any(char::is_uppercase) && !shouted;
             let lower =
@@ -101,6 +104,7 @@ mod tests {
     fn applies_house_styles() {
         for (lang, text, case, styled) in [
             (En, "Money doesn't grow on fees", Title, "Money Doesn't Grow on Fees"),
+            (En, "the in-laws are out-of-date", Title, "The In-Laws Are Out-of-Date"),
             (En, "what NASA dreams of", Title, "What NASA Dreams Of"),
             (En, "The Last Train To London", Sentence, "The last train to London"),
             (En, "Gone with the Wind", Sentence, "Gone with the wind"),

@@ -104,6 +104,18 @@ mod tests {
     }
 
     #[test]
+    fn a_markdown_fence_is_no_row() {
+        for (name, rows) in [
+            ("a.csv", "expression,weight\nPão,2"),
+            ("a.jsonl", r#"{"expression": "Pão"}"#),
+            ("a.txt", "Pão"),
+        ] {
+            let records = read(name, &format!("```csv\n{rows}\n```\n"));
+            assert!(matches!(&records[..], [Ok(only)] if only.required() == "Pão"), "{records:?}");
+        }
+    }
+
+    #[test]
     fn fields_are_found_composed_and_located() {
         let records = read("a.csv", "Peso;Proverbio\n2; Pa\u{303}o, pão \n3;\n;Queijo");
         let [Ok(bread), Err(missing), Ok(cheese)] = &records[..] else { panic!("{records:?}") };

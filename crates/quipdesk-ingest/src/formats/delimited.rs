@@ -5,7 +5,7 @@ use std::{iter, mem};
 
 use super::grid::{self, GridRow, HEADER_ROWS, Header};
 use super::{Entries, Format};
-use crate::input::Lines;
+use crate::input::{Lines, is_blank};
 use crate::limits::{COLUMNS, LINE_BYTES};
 use crate::{Cause, Limit, TableSpec};
 
@@ -97,7 +97,7 @@ impl Dialect {
             };
             Some((span.first, cells))
         });
-        rows.filter(|(_, cells)| !cells.as_ref().is_ok_and(|cells| grid::filled(cells) == 0))
+        rows.filter(|(_, cells)| !cells.as_ref().is_ok_and(|cells| is_blank(&cells.concat())))
     }
 }
 

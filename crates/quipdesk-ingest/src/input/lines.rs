@@ -43,8 +43,14 @@ impl Lines {
 
     /// Only the lines with something on them.
     pub fn filled(self) -> impl Iterator<Item = (u64, io::Result<String>)> + Send {
-        self.filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
+        self.filter(|(_, line)| !line.as_ref().is_ok_and(|line| is_blank(line)))
     }
+}
+
+/// Whether a line holds nothing, or only the Markdown fence that came with a pasted table.
+pub(crate) fn is_blank(line: &str) -> bool {
+    let is_fence = |tag: &str| tag.chars().all(char::is_alphanumeric);
+    line.trim().is_empty() || line.trim().strip_prefix("```").is_some_and(is_fence)
 }
 
 impl Iterator for Lines {

@@ -7,6 +7,6 @@ mod text;
 
 pub use bytes::Progress;
 pub(crate) use bytes::{Bytes, open};
-pub(crate) use lines::Lines;
+pub(crate) use lines::{Lines, is_blank};
 pub use source::Source;
 pub(crate) use text::Text;

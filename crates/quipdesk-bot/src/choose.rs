@@ -33,12 +33,12 @@ pub(crate) fn draft(story: &Story, brief: &Brief, report: Report) -> Result<Post
     let line = report.suggestions.into_iter().find(|line| line.close_to.is_none());
     let line = line.filter(|line| line.score >= brief.min_score).ok_or(Skip::Weak)?;
     Ok(Post {
+        source: line.joke().map(String::from),
         line: line.text,
         style: line.style,
         headline: story.headline.clone(),
         link: story.url.clone().unwrap_or_default(),
         lang: report.lang.map(|lang| lang.to_string()),
-        source: line.source,
         score: line.score,
         why: line.why,
         caution: report.caution.or(caution),

@@ -27,7 +27,7 @@ pub struct Post {
     pub link: String,
     /// The story's language, as an ISO 639-1 code.
     pub lang: Option<String>,
-    /// The expression that the line comes from.
+    /// The expression that the line comes from, or a satirical line as it was written.
     pub source: Option<String>,
     /// The writer's score for the line, from 0 to 1.
     pub score: f32,

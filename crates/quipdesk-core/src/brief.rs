@@ -27,7 +27,7 @@ pub struct Brief {
     pub avoid: Vec<String>,
     /// Lines that score less are not shown.
     pub min_score: f32,
-    /// Sources that have been used already.
+    /// Expressions that have been used already, or satirical lines whose jokes have been told.
     pub used_sources: BTreeSet<String>,
 }
 

@@ -79,6 +79,11 @@ impl Suggestion {
             sense: String::new(),
         }
     }
+
+    /// What to add to a brief's `used_sources` so that this joke is not told again.
+    pub fn joke(&self) -> Option<&str> {
+        self.source.as_deref().or((self.style == Style::Satire).then_some(&self.text))
+    }
 }
 
 /// A passage from elsewhere that the writer was given with a story.

@@ -33,6 +33,8 @@ pub enum Error {
     TooManyHeadlines { file: String, most: usize },
     #[error("the {recipe} recipe needs {needs} model, unlike {model}")]
     WrongBase { recipe: Recipe, needs: &'static str, model: String },
+    #[error("{}: training has not finished; run the same train command again", .0.display())]
+    Unfinished(PathBuf),
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
 }

@@ -31,6 +31,8 @@ enum Fault {
     Stranger,
     Grim,
     Copy,
+    /// Its twist has been used on another story.
+    Retold,
     Malformed,
     Restatement,
     /// It lacks the word that the editor asked for.
@@ -43,6 +45,8 @@ pub(crate) struct Sieve<'a> {
     screen: Screen<'a>,
     cast: Cast,
     story: Terms,
+    /// The lines that were used before.
+    told: Vec<Terms>,
     seen: &'a [Pack<Seen>],
     /// Whether to drop lines that are merely poor. The paper's models show theirs.
     is_choosy: bool,
@@ -62,7 +66,9 @@ impl<'a> Sieve<'a> {
             Cast::new(locale.lang, [&*story.headline, &story.body].into_iter().chain(retrieved));
         brief.about.iter().map(String::as_str).chain([pitch.start]).for_each(|it| cast.invite(it));
         let story = Terms::in_sentence(assignment.language(), headline);
-        Self { pitch, screen: Screen::new(assignment), cast, story, seen, is_choosy }
+        let told =
+            brief.used_sources.iter().map(|line| Terms::of(assignment.language(), line)).collect();
+        Self { pitch, screen: Screen::new(assignment), cast, story, told, seen, is_choosy }
     }
 
     /// The drafts that pass, each once and in the same order.
@@ -88,6 +94,7 @@ impl<'a> Sieve<'a> {
         require(self.screen.check(&text).is_ok(), Fault::Screened)?;
         require(self.cast.stranger(&line).is_none(), Fault::Stranger)?;
         require(self.pitch.brief.allow_sensitive || !self.is_grim(&text), Fault::Grim)?;
+        require(!self.is_retold(&twist), Fault::Retold)?;
         if self.is_choosy {
             require(is_well_formed(&text), Fault::Malformed)?;
             require(twist.keys().len() >= FEWEST_FRESH_WORDS, Fault::Restatement)?;
@@ -95,6 +102,11 @@ impl<'a> Sieve<'a> {
         }
         require(angle.is_some() || self.pitch.brief.about.is_empty(), Fault::OffAngle)?;
         Ok(Candidate { text, angle, fluency, terms, twist })
+    }
+
+    fn is_retold(&self, twist: &Terms) -> bool {
+        let most = (2 * twist.keys().len()).div_ceil(3).max(FEWEST_FRESH_WORDS);
+        self.told.iter().any(|line| twist.shared(line) >= most)
     }
 
     /// A harmless story must not come back as a joke about death or self-harm.
@@ -157,6 +169,17 @@ mod tests {
         assert_eq!(line.text, "Library fined for returning books late");
         assert_eq!(line.angle.as_deref(), Some("library"));
         assert_eq!(tidy("Library moves to U.S."), "Library moves to U.S.");
+    }
+
+    #[test]
+    fn a_joke_told_of_another_story_is_not_told_again() {
+        let used_sources = ["Airline Calls Legroom a Top Priority for Its Successor".into()].into();
+        let brief = Brief { used_sources, ..Brief::default() };
+        assert_eq!(
+            pass(&brief, "Council calls books a top priority for its successor").err(),
+            Some(Retold)
+        );
+        assert!(pass(&brief, "Council calls library far too full of books").is_ok());
     }
 
     #[test]

@@ -133,6 +133,17 @@ fn a_damaged_or_newer_model_folder_is_named() {
 }
 
 #[test]
+fn a_run_that_was_killed_says_how_to_finish_it() {
+    let folder = Folder::new();
+    folder.train("unfun", "t5", "out", "1");
+    fs::remove_file(folder.0.path().join("out/config.json")).unwrap();
+    let output = folder.run(&["satire", "--model", "out", NASA]);
+    assert!(message(&output).contains("run the same train command again"), "{}", message(&output));
+    folder.train("unfun", "t5", "out", "1");
+    assert!(folder.0.path().join("out/config.json").exists());
+}
+
+#[test]
 fn a_model_of_format_version_one_still_opens() {
     let folder = Folder::new();
     folder.train("gpt2-satire", "gpt2", "out", "1");

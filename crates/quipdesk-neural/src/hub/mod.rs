@@ -80,6 +80,11 @@ impl ModelStore {
         self.open_base(adapter.base(), progress)?.with_adapter(adapter)
     }
 
+    /// Whether a folder holds a model or an adapter, whole or not.
+    pub fn is_model(folder: &Path) -> bool {
+        Adapter::is_in(folder) || folder.join(checkpoint::CONFIG).exists()
+    }
+
     fn open_base(&self, model: &str, progress: impl FnMut(Download)) -> Result<Checkpoint> {
         if Path::new(model).is_dir() {
             return Checkpoint::open(model);

@@ -39,6 +39,9 @@ impl Satirist {
             return loader.finish(Self::new(house, Some(judge)));
         };
         let (folder, card) = (Path::new(writer), Card::read(Path::new(writer))?);
+        if card.is_some() && !ModelStore::is_model(folder) {
+            return Err(Error::Unfinished(folder.into()));
+        }
         let checkpoint = store.open(writer, &mut loader.progress)?;
         let recipe = card.map(|card| card.recipe);
         let mut satirist = if recipe == Some(Recipe::House) {

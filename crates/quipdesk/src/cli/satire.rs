@@ -35,6 +35,9 @@ pub struct Args {
     /// Open every line with these words
     #[arg(long, value_name = "WORDS", help_heading = "Lines")]
     start: Option<String>,
+    /// Tell no joke twice in one batch
+    #[arg(long, help_heading = "Lines")]
+    no_repeats: bool,
     #[command(flatten)]
     satirist: SatiristOptions,
     #[command(flatten)]
@@ -69,7 +72,7 @@ pub struct SatiristOptions {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    let options =
+    let mut options =
         SatireOptions { brief: Brief::from(args.brief), start: args.start.unwrap_or_default() };
     options.check().map_err(wrong_call)?;
     let lang = options.brief.locale.map(|locale| locale.lang);
@@ -88,7 +91,12 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let satirist = args.satirist.load(likely)?;
     let desk = args.retrieval.equip_if_asked(Desk::default(), likely)?;
-    batch.run_in_turn(printer, |story| desk.satire(&satirist, story, &options))
+    batch.run_in_turn(printer, |story| {
+        let report = desk.satire(&satirist, story, &options)?;
+        let told = report.suggestions.iter().filter(|_| args.no_repeats);
+        options.brief.used_sources.extend(told.filter_map(|line| line.joke().map(String::from)));
+        Ok(report)
+    })
 }
 
 impl SatiristOptions {

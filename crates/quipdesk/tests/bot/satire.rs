@@ -87,6 +87,18 @@ fn a_weak_line_and_one_close_to_the_archive_are_not_posted() {
 }
 
 #[test]
+fn a_joke_rests_before_it_is_told_again() {
+    let world = World::new(UNREVIEWED);
+    let lines = &[("Legroom Moves to Premium Plan", 0.7), ("Baggage Gets Window Seat", 0.6)];
+    for path in ["first", "second"] {
+        world.publish(HEADLINE, path);
+        pass(&world, Script(lines));
+    }
+    let told = lines.map(|(line, _)| format!("[Satire] {line}"));
+    assert_eq!(first_lines(&world)[..2], told);
+}
+
+#[test]
 fn a_story_waits_while_the_writer_is_out_of_order() {
     let world = World::new(UNREVIEWED);
     world.publish(HEADLINE, "fees");

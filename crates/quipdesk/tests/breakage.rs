@@ -55,6 +55,8 @@ fn a_full_disk_is_named_and_leaves_the_index_as_it_was() {
     shell.save("rows.txt", (0..50_000).map(row).collect::<String>());
     let said = shell.expect(1, &with_room_for(16, "$Q index add rows.txt"));
     assert_eq!(said, "error: home/index: File too large (os error 27)\n");
+    assert_eq!(state().lines().next(), before.lines().next());
+    shell.expect(0, "$Q index add nasa.jsonl");
     assert_eq!(state(), before);
 }
 

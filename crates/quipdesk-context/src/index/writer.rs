@@ -115,6 +115,8 @@ impl<'a> IndexWriter<'a> {
     }
 
     /// Frees the space that the uncommitted work took, since a full disk is the likely cause.
+    /// tantivy does not wait for its second thread once the first has failed, so that one's files
+    /// may stay until the next writer clears them.
     fn give_up(&mut self, cause: TantivyError) -> Error {
         _ = self.writer.rollback().and_then(|_| self.writer.garbage_collect_files().wait());
         Error::index(&self.index.folder)(cause)

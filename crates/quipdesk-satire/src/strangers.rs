@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use quipdesk_lang::{Lang, Pos, Reading, Sentence, capitalise, plain_words};
+use quipdesk_lang::{Lang, Pos, Reading, Sentence, plain_words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A word rarer than this may be in the lexicon and still be better known as a name.
@@ -14,7 +14,7 @@ const EVERYDAY_ZIPF: f32 = 2.5;
 struct Names {
     /// Places, days, bodies and the like.
     things: FxHashSet<&'static str>,
-    /// Well-known names that are also everyday words.
+    /// Names that are also everyday words, or that would be known without their capital.
     people: FxHashSet<&'static str>,
 }
 
@@ -51,10 +51,13 @@ impl Cast {
     /// Everyone in a story and its context.
     pub fn new<'a>(lang: Lang, texts: impl IntoIterator<Item = &'a str>) -> Self {
         let mut known = FxHashMap::default();
-        for word in texts.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())) {
-            // "Plans may trump costs" does not bring in Trump.
-            *known.entry(word.to_lowercase()).or_default() |=
-                !Names::of(lang).people.contains(word);
+        for text in texts {
+            // "Plans may trump costs" does not bring in Trump, unless it was typed with no capitals.
+            let is_cased = text.contains(char::is_uppercase);
+            for word in text.split(|c: char| !c.is_alphanumeric()) {
+                let may_name = !(is_cased && Names::of(lang).people.contains(word));
+                *known.entry(word.to_lowercase()).or_default() |= may_name;
+            }
         }
         Self { lang, known }
     }
@@ -74,7 +77,7 @@ impl Cast {
             let form = line.words[index].form.as_str();
             if !is_capitalised(index) {
                 // It will get its capital when the line is printed.
-                return self.is_famous(form) && !self.has(form, false);
+                return Names::of(self.lang).people.contains(form) && !self.has(form, false);
             }
             let has_capital_anyway =
                 is_title_case || index == 0 || line.words[index - 1].tag == Pos::Punct;
@@ -100,14 +103,6 @@ impl Cast {
         };
         language.readings(form).next().is_some_and(is_common)
             && !Names::of(self.lang).people.contains(form)
-    }
-
-    /// Whether a word reads as a name even without its capital.
-    fn is_famous(&self, form: &str) -> bool {
-        let language = self.lang.language();
-        let is_only_a_name = language.readings(form).all(|word| word.tag == Pos::Propn)
-            && language.vectors().row(&capitalise(form)).is_some();
-        is_only_a_name || Names::of(self.lang).people.contains(form)
     }
 }
 
@@ -138,6 +133,11 @@ mod tests {
         ] {
             assert_eq!(stranger(Lang::En, story, line).as_deref(), found, "{line}");
         }
+    }
+
+    #[test]
+    fn a_story_typed_without_capitals_still_names_its_people() {
+        assert_eq!(stranger(Lang::En, "trump visits paris", "Paris hides from Trump"), None);
     }
 
     #[test]

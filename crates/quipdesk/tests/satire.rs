@@ -208,7 +208,7 @@ fn drafts_are_sifted_cased_labelled_and_flagged() {
         "NASA texts Moon that traffic is unexpectedly dreadful.",
         "NASA tells Moon that traffic is unexpectedly dreadful",
     ]);
-    let run = "NASA Tells Mars Traffic Is Dreadful, Unexpectedly";
+    let run = "NASA Finds Moon Traffic Dreadful";
     let archive: Archive = [run.to_owned()].into_iter().collect();
     let satirist = Satirist::new(drafts, Some(Judge::default())).with_archive(archive);
     let options = SatireOptions { brief: Brief::default(), ..SatireOptions::default() };

@@ -27,6 +27,8 @@ enum Taboo {
     /// Everywhere, or in one region only.
     Profanity(Option<Region>),
     Accusation,
+    /// No fault in a line, but a sign in a story.
+    Allegation,
 }
 
 /// Each taboo with its text, in which `_` stands for the edge of a word.
@@ -41,8 +43,9 @@ fn taboos(lang: Lang) -> &'static Taboos {
     }
 }
 
-/// Reads lines of `kind: word word ...`, where a kind is `slur`, `accusation`, `profanity` or a
-/// region in which the words are profane. `_` joins a phrase, and `*` leaves one end open.
+/// Reads lines of `kind: word word ...`, where a kind is `slur`, `accusation`, `allegation`,
+/// `profanity` or a region in which the words are profane. `_` joins a phrase, and `*` leaves one
+/// end open.
 fn parse(list: &str) -> Taboos {
     let kinds =
         list.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(':'));
@@ -50,6 +53,7 @@ fn parse(list: &str) -> Taboos {
         let taboo = match kind {
             "slur" => Taboo::Slur,
             "accusation" => Taboo::Accusation,
+            "allegation" => Taboo::Allegation,
             region => Taboo::Profanity(region.parse().ok()),
         };
         words
@@ -109,6 +113,13 @@ impl<'a> Screen<'a> {
         }
     }
 
+    /// Whether the story suspects someone of a crime.
+    pub fn story_alleges(&self) -> bool {
+        let lede = self.assignment.language().analyse(self.assignment.story.lede());
+        let mut taboos = self.taboos_in(&self.assignment.headline).chain(self.taboos_in(&lede));
+        taboos.any(|(taboo, _)| matches!(taboo, Taboo::Allegation))
+    }
+
     fn check_taboos(&self, line: &Sentence) -> Result<(), Rejection> {
         let Assignment { brief, locale, .. } = self.assignment;
         self.taboos_in(line).try_for_each(|(taboo, word)| match taboo {
@@ -119,7 +130,7 @@ impl<'a> Screen<'a> {
             }
             Taboo::Profanity(_) => Err(Rejection::Profanity(word)),
             Taboo::Accusation if self.names_anyone(line) => Err(Rejection::Accusation(word)),
-            Taboo::Accusation => Ok(()),
+            Taboo::Accusation | Taboo::Allegation => Ok(()),
         })
     }
 

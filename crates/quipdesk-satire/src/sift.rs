@@ -61,14 +61,19 @@ impl<'a> Sieve<'a> {
         is_choosy: bool,
     ) -> Self {
         let Assignment { story, brief, locale, headline } = assignment;
+        let screen = Screen::new(assignment);
         let retrieved = context.iter().flat_map(|passage| [&*passage.title, &passage.text]);
         let mut cast =
             Cast::new(locale.lang, [&*story.headline, &story.body].into_iter().chain(retrieved));
         brief.about.iter().map(String::as_str).chain([pitch.start]).for_each(|it| cast.invite(it));
+        // Any words or motive invented for a suspect could read as a confession.
+        if screen.story_alleges() {
+            cast.dismiss_people();
+        }
         let story = Terms::in_sentence(assignment.language(), headline);
         let told =
             brief.used_sources.iter().map(|line| Terms::of(assignment.language(), line)).collect();
-        Self { pitch, screen: Screen::new(assignment), cast, story, told, seen, is_choosy }
+        Self { pitch, screen, cast, story, told, seen, is_choosy }
     }
 
     /// The drafts that pass, each once and in the same order.
@@ -160,6 +165,25 @@ mod tests {
             (" . ", Malformed),
         ] {
             assert_eq!(pass(&Brief::default(), line).err(), Some(fault), "{line}");
+        }
+    }
+
+    #[test]
+    fn nobody_is_named_in_a_joke_on_an_allegation() {
+        let brief = Brief::default();
+        for (story, passes) in [
+            ("Elon Musk faces questions over missing funds", false),
+            ("Elon Musk raises funds", true),
+        ] {
+            let story = Story::new(story);
+            let assignment = Assignment::new(&story, &brief).unwrap();
+            let pitch = Pitch::new(&assignment, &[], "");
+            let sieve = Sieve::new(&assignment, &pitch, &[], &[], true);
+            let pass = |line: &str| {
+                sieve.pass(Draft { text: line.into(), angle: None, fluency: None }).is_ok()
+            };
+            assert_eq!(pass("Musk says funds were left with a friendly neighbour"), passes);
+            assert!(pass("Funds ask for privacy during difficult holiday"));
         }
     }
 

@@ -67,6 +67,11 @@ impl Cast {
         self.known.extend(plain_words(text).map(|word| (word, true)));
     }
 
+    /// Lets no word stand for a person any more.
+    pub fn dismiss_people(&mut self) {
+        self.known.values_mut().for_each(|may_name| *may_name = false);
+    }
+
     /// The first word of a line that may name someone else.
     pub fn stranger<'a>(&self, line: &'a Sentence) -> Option<&'a str> {
         let written = |index: usize| &line.text[line.words[index].span.clone()];

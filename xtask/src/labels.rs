@@ -1,6 +1,6 @@
 //! The model-written labels and ratings in `xtask/labels`.
 
-use std::path::PathBuf;
+use std::{fs::File, io::Write, path::PathBuf};
 
 use anyhow::{Context, Result};
 use quipdesk::{
@@ -138,4 +138,22 @@ pub fn answers(record: &Record) -> Result<[u8; 4]> {
         })?;
     }
     Ok(answers)
+}
+
+/// Appends what `quipdesk survey export --ratings` wrote to a table of ratings. `key_of` gives a
+/// row's story its key, or `None` to pass over the row; an error refuses the whole file.
+pub fn add_ratings(
+    table: PathBuf,
+    exported: PathBuf,
+    mut key_of: impl FnMut(&Record) -> Result<Option<String>>,
+) -> Result<()> {
+    let mut rows = String::new();
+    for record in records(exported, &[&["line", "story"], &QUESTIONS[..]].concat())? {
+        let key = key_of(&record)?;
+        let (line, [sound, related, funny, usable]) = (record.required(), answers(&record)?);
+        if let Some(key) = key {
+            rows += &format!("{key}\t{line}\t{sound}\t{related}\t{funny}\t{usable}\n");
+        }
+    }
+    Ok(File::options().append(true).open(table)?.write_all(rows.as_bytes())?)
 }

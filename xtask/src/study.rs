@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
-    fs::File,
     io::{Write, stdout},
     path::PathBuf,
 };
@@ -21,7 +20,7 @@ use serde_json::{Value, json};
 
 use crate::{
     corpus::{self, Fold},
-    labels::{self, Labelled, QUESTIONS},
+    labels::{self, Labelled},
 };
 
 #[derive(Subcommand)]
@@ -105,18 +104,9 @@ fn keep(lang: Lang, path: PathBuf) -> Result<()> {
         .collect();
     let rated = labels::ratings(lang)?.into_iter();
     let mut rated: BTreeSet<_> = rated.map(|old| (old.key, fitting::key(&old.line))).collect();
-    let mut rows = String::new();
-    for record in labels::records(path, &[&["line", "story"], &QUESTIONS[..]].concat())? {
+    labels::add_ratings(labels::path("ratings", lang), path, |record| {
         let key = record.get("story").and_then(|story| keys.get(&fitting::key(story)));
         let key = key.ok_or_else(|| record.reject("not one of the ranker's stories"))?;
-        let (line, [sound, related, funny, usable]) =
-            (record.required(), labels::answers(&record)?);
-        if rated.insert((key.clone(), fitting::key(line))) {
-            rows += &format!("{key}\t{line}\t{sound}\t{related}\t{funny}\t{usable}\n");
-        }
-    }
-    Ok(File::options()
-        .append(true)
-        .open(labels::path("ratings", lang))?
-        .write_all(rows.as_bytes())?)
+        Ok(rated.insert((key.clone(), fitting::key(record.required()))).then(|| key.clone()))
+    })
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use quipdesk_lang::Lang;
+use quipdesk_lang::{Lang, sentences};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use crate::document::digest;
-use crate::text::{estimate_tokens, sentences};
+use crate::text::estimate_tokens;
 use crate::{Kind, Ranked};
 
 const NEWS_ITEMS: usize = 2;

@@ -1,6 +1,4 @@
-//! Sentences, openings and lengths of text.
-
-pub(crate) use quipdesk_lang::{first_words as opening, sentences};
+//! Lengths of text, and datelines.
 
 /// About as many tokens as BERT cuts a text into: one for a mark or a word, two for a long word.
 pub fn estimate_tokens(text: &str) -> usize {
@@ -28,7 +26,7 @@ pub(crate) fn without_dateline(lede: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use quipdesk_lang::Lang;
+    use quipdesk_lang::{Lang, sentences};
 
     use super::*;
 

@@ -136,4 +136,9 @@ impl Report {
             ..Self::default()
         }
     }
+
+    /// The [joke](Suggestion::joke) of each of its lines.
+    pub fn jokes(&self) -> impl Iterator<Item = String> {
+        self.suggestions.iter().filter_map(Suggestion::joke).map(String::from)
+    }
 }

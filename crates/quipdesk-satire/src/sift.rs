@@ -87,7 +87,7 @@ impl<'a> Sieve<'a> {
         let (language, text) = (self.pitch.locale.lang.language(), tidy(&text));
         let line = language.analyse(&text);
         let terms = Terms::in_sentence(language, &line);
-        let twist = Terms(terms.0.iter().filter(|term| !self.story.has(term)).cloned().collect());
+        let twist = terms.without(&self.story);
         let uses = |angle: &String| {
             Terms::of(language, angle).shared(&terms) > 0
                 || plain_words(&text).any(|word| word == angle.to_lowercase())

@@ -74,7 +74,7 @@ impl Cast {
 
     /// The first word of a line that may name someone else.
     pub fn stranger<'a>(&self, line: &'a Sentence) -> Option<&'a str> {
-        let written = |index: usize| &line.text[line.words[index].span.clone()];
+        let written = |index: usize| line.written(index..index + 1);
         let is_capitalised = |index: usize| written(index).starts_with(char::is_uppercase);
         let long = || (1..line.words.len()).filter(|&index| written(index).len() > 3);
         let is_title_case = 2 * long().filter(|&at| is_capitalised(at)).count() > long().count();

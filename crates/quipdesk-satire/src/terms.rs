@@ -54,6 +54,11 @@ impl Terms {
         self.0.iter().any(|own| own.key == term.key)
     }
 
+    /// Its words that `other` lacks.
+    pub fn without(&self, other: &Self) -> Self {
+        Self(self.0.iter().filter(|term| !other.has(term)).cloned().collect())
+    }
+
     /// How many different words the two have in common.
     pub fn shared(&self, other: &Self) -> usize {
         self.keys().intersection(&other.keys()).count()

@@ -35,16 +35,10 @@ pub fn keep(ratings: PathBuf) -> Result<()> {
     let words = |text: &str| plain_words(text).collect::<Vec<_>>();
     let keys: BTreeMap<_, _> =
         news::for_judge()?.into_iter().map(|(key, it)| (words(&it), key)).collect();
-    let mut rows = String::new();
-    for record in labels::records(ratings, &[&["line", "story"], &QUESTIONS[..]].concat())? {
+    labels::add_ratings(labels::path("satire-ratings", Lang::En), ratings, |record| {
         let key = record.get("story").and_then(|story| keys.get(&words(story)));
-        let key = key.ok_or_else(|| record.reject("not one of the judge's stories"))?;
-        let (line, [sound, related, funny, usable]) =
-            (record.required(), labels::answers(&record)?);
-        rows += &format!("{key}\t{line}\t{sound}\t{related}\t{funny}\t{usable}\n");
-    }
-    let mut table = File::options().append(true).open(labels::path("satire-ratings", Lang::En))?;
-    Ok(table.write_all(rows.as_bytes())?)
+        Ok(Some(key.ok_or_else(|| record.reject("not one of the judge's stories"))?.clone()))
+    })
 }
 
 pub fn fit() -> Result<()> {

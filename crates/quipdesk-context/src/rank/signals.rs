@@ -6,7 +6,6 @@ use strum::{EnumCount, VariantArray};
 
 use crate::query::Keyword;
 use crate::terms::{TermSet, term_set};
-use crate::text::opening;
 use crate::{Document, Kind, Query};
 
 /// About the four sentences that a synthetic document takes.
@@ -104,7 +103,7 @@ impl<'a> Gauge<'a> {
 
 /// The title and the first words of the text.
 pub(super) fn excerpt(passage: &Document, words: usize) -> String {
-    let text = opening(&passage.text, words);
+    let text = quipdesk_lang::first_words(&passage.text, words);
     if text.starts_with(&passage.title) {
         text.into()
     } else {

@@ -17,7 +17,7 @@ pub fn of_words(pitch: &Pitch, story: &Terms, lines: &[String]) -> Vec<Vec<f32>>
         let (terms, words) = (Terms::of(language, line), plain_words(line).collect::<Vec<_>>());
         let (shared, different) = (terms.shared(story), terms.keys().len());
         let twist = Terms(terms.0[terms.0.len().saturating_sub(TWIST)..].to_vec());
-        let fresh = Terms(terms.0.iter().filter(|term| !story.has(term)).cloned().collect());
+        let fresh = terms.without(story);
         let is_quoted = |pair: &&[String]| story_words.windows(2).any(|theirs| theirs == *pair);
         let length = words.len() as f32 / 10.0;
         vec![

@@ -93,8 +93,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let desk = args.retrieval.equip_if_asked(Desk::default(), likely)?;
     batch.run_in_turn(printer, |story| {
         let report = desk.satire(&satirist, story, &options)?;
-        let told = report.suggestions.iter().filter(|_| args.no_repeats);
-        options.brief.used_sources.extend(told.filter_map(|line| line.joke().map(String::from)));
+        if args.no_repeats {
+            options.brief.used_sources.extend(report.jokes());
+        }
         Ok(report)
     })
 }

@@ -73,9 +73,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         batch.run_in_turn(printer, |story| {
             let report = desk.wordplay(story, &options)?;
             if args.no_repeats {
-                options.brief.used_sources.extend(
-                    report.suggestions.iter().filter_map(|line| line.joke().map(String::from)),
-                );
+                options.brief.used_sources.extend(report.jokes());
             }
             Ok(report)
         })?;
